@@ -1,0 +1,1 @@
+"""The work that scales with the data."""

@@ -1,0 +1,1 @@
+"""One thin TFX component a file."""

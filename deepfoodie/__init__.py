@@ -1,0 +1,1 @@
+"""Ingredients, labels, similar dishes and clusters from food photos and recipes."""

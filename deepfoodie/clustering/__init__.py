@@ -1,0 +1,1 @@
+"""The contrastive space and the clusters in it."""

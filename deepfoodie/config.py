@@ -1,0 +1,98 @@
+"""The one typed config. A preset, a YAML file and `--set` fill it, in that order."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from deepfoodie.datasets.options import DataOptions
+from deepfoodie.errors import UserError
+from deepfoodie.ingredients.options import IngredientOptions
+from deepfoodie.options import Options
+
+PRESETS: dict[str, dict[str, Any]] = {"fast": {}, "balanced": {}, "best": {}}
+
+
+class Config(Options):
+    preset: Literal["fast", "balanced", "best"] = "balanced"
+    data: DataOptions = DataOptions()
+    ingredients: IngredientOptions = IngredientOptions()
+
+
+def load_config(
+    file: str | Path | None = None,
+    settings: Iterable[str] | None = None,
+    overrides: Mapping[str, Any] | None = None,
+) -> Config:
+    """`settings` are `key=value` texts. `overrides` has dotted keys; None leaves a key alone."""
+    chosen = _read_yaml(Path(file)) if file else {}
+    for setting in settings or ():
+        chosen = _merged(chosen, _nested(*_parse_setting(setting)))
+    for key, value in (overrides or {}).items():
+        if value is not None:
+            chosen = _merged(chosen, _nested(key, value))
+    preset = PRESETS.get(str(chosen.get("preset", "balanced")), {})
+    try:
+        return Config.model_validate(_merged(preset, chosen))
+    except ValidationError as error:
+        raise UserError("\n".join(map(_explain, error.errors()))) from None
+
+
+def setting_fields(model: type[BaseModel] = Config, prefix: str = "") -> dict[str, Any]:
+    """Every dotted key with its pydantic field."""
+    fields = {}
+    for name, field in model.model_fields.items():
+        if isinstance(field.default, BaseModel):
+            fields |= setting_fields(type(field.default), f"{prefix}{name}.")
+        else:
+            fields[prefix + name] = field
+    return fields
+
+
+def _read_yaml(file: Path) -> dict[str, Any]:
+    try:
+        content = yaml.safe_load(file.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        raise UserError(f"{file} is not valid YAML: {error}") from None
+    if not isinstance(content, dict):
+        raise UserError(f"{file} must hold settings, such as `preset: fast`.")
+    return content
+
+
+def _parse_setting(setting: str) -> tuple[str, Any]:
+    key, equals, text = setting.partition("=")
+    if not equals:
+        raise UserError(f"--set takes key=value, such as clustering.count=30, not {setting!r}.")
+    if not text.startswith(("[", "{")):
+        # Pydantic turns the text into the field's type, so a column may be called "no" or "2024".
+        return key.strip(), None if text == "null" else text
+    try:
+        return key.strip(), yaml.safe_load(text)
+    except yaml.YAMLError:
+        raise UserError(f"--set {key}: {text!r} is not a valid list or mapping.") from None
+
+
+def _nested(key: str, value: Any) -> dict[str, Any]:
+    first, _, rest = key.partition(".")
+    return {first: _nested(rest, value) if rest else value}
+
+
+def _merged(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in top.items():
+        both = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = _merged(merged[key], value) if both else value
+    return merged
+
+
+def _explain(problem: Any) -> str:
+    key = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "extra_forbidden":
+        close = difflib.get_close_matches(key, setting_fields(), n=3, cutoff=0.4)
+        return f"There is no setting {key}." + (f" Close ones: {', '.join(close)}." * bool(close))
+    if problem["type"] == "value_error":
+        return f"{key}: {problem['ctx']['error']}".removeprefix(": ")
+    return f"{key}: {problem['msg']}, not {problem['input']!r}."

@@ -1,0 +1,1 @@
+"""Dishes, and the readers that find them in users' files."""

@@ -1,0 +1,1 @@
+"""Raw ingredient lines to canonical foods and allergens."""

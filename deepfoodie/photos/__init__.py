@@ -1,0 +1,1 @@
+"""Decoding, resizing, hashing and augmenting photos."""

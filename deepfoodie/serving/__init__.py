@@ -1,0 +1,1 @@
+"""Using a bundle. Nothing here imports TensorFlow, TFX or Beam."""

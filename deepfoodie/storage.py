@@ -1,0 +1,209 @@
+"""Files by address, local or gs://. No other module tells the two apart."""
+
+import hashlib
+import os
+import posixpath
+import shutil
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import IO, Any
+
+from deepfoodie.errors import UserError
+
+GCS = "gs://"
+
+
+def is_remote(address: str) -> bool:
+    return address.startswith(GCS)
+
+
+def absolute(address: str | os.PathLike[str]) -> str:
+    address = os.fspath(address)
+    if is_remote(address):
+        return address.rstrip("/")
+    return os.path.abspath(Path(address).expanduser())  # noqa: PTH100 (links stay links)
+
+
+def join(address: str, *names: str) -> str:
+    return posixpath.join(address, *names)
+
+
+@cache
+def gcs_client() -> Any:
+    from google.auth.exceptions import DefaultCredentialsError
+    from google.cloud import storage
+
+    try:
+        return storage.Client()
+    except DefaultCredentialsError as error:
+        raise UserError(
+            "A gs:// address needs Google credentials. Run `gcloud auth application-default login`."
+        ) from error
+
+
+def _bucket_and_name(address: str) -> tuple[Any, str]:
+    bucket, _, name = address.removeprefix(GCS).partition("/")
+    return gcs_client().bucket(bucket), name
+
+
+def _blob(address: str) -> Any:
+    bucket, name = _bucket_and_name(address)
+    return bucket.blob(name)
+
+
+@contextmanager
+def _as_os_errors(address: str) -> Iterator[None]:
+    from google.api_core import exceptions
+
+    try:
+        yield
+    except exceptions.NotFound as error:
+        raise FileNotFoundError(2, "No such file or bucket", address) from error
+    except (exceptions.Forbidden, exceptions.Unauthorized) as error:
+        raise PermissionError(13, "Permission denied", address) from error
+
+
+def is_file(address: str) -> bool:
+    if not is_remote(address):
+        return Path(address).is_file()
+    with _as_os_errors(address):
+        return bool(_bucket_and_name(address)[1]) and _blob(address).exists()
+
+
+def is_folder(address: str) -> bool:
+    if not is_remote(address):
+        return Path(address).is_dir()
+    bucket, name = _bucket_and_name(address.rstrip("/") + "/")
+    with _as_os_errors(address):
+        return not name or any(True for _ in bucket.list_blobs(prefix=name, max_results=1))
+
+
+def exists(address: str) -> bool:
+    return is_file(address) or is_folder(address)
+
+
+def list_files(folder: str) -> list[str]:
+    """Every file below a folder, as sorted relative paths. A missing folder has none."""
+    if is_remote(folder):
+        bucket, prefix = _bucket_and_name(folder.rstrip("/") + "/")
+        with _as_os_errors(folder):
+            names = [blob.name.removeprefix(prefix) for blob in bucket.list_blobs(prefix=prefix)]
+        return sorted(name for name in names if name and not name.endswith("/"))
+    start = len(join(folder, ""))
+    return sorted(
+        join(parent, name)[start:] for parent, _, files in os.walk(folder) for name in files
+    )
+
+
+def size(address: str) -> int:
+    if not is_remote(address):
+        return Path(address).stat().st_size
+    with _as_os_errors(address):
+        blob = _blob(address)
+        blob.reload()
+        return blob.size
+
+
+def digest(address: str) -> str:
+    """Changes whenever the file's content does. GCS answers without a download."""
+    if is_remote(address):
+        with _as_os_errors(address):
+            blob = _blob(address)
+            blob.reload()
+            return blob.md5_hash or f"{blob.crc32c}{blob.size}"
+    with Path(address).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_bytes(address: str) -> bytes:
+    if not is_remote(address):
+        return Path(address).read_bytes()
+    with _as_os_errors(address):
+        return _blob(address).download_as_bytes()
+
+
+@contextmanager
+def writing(address: str) -> Iterator[IO[bytes]]:
+    """A file that appears at the address whole, or not at all."""
+    if is_remote(address):
+        with tempfile.TemporaryFile() as file, _as_os_errors(address):
+            yield file
+            _blob(address).upload_from_file(file, size=file.tell(), rewind=True)
+        return
+    path = Path(address)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield file
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_bytes(address: str, content: bytes) -> None:
+    with writing(address) as file:
+        file.write(content)
+
+
+def copy_file(source: str, destination: str) -> None:
+    if is_remote(source):
+        with writing(destination) as file, _as_os_errors(source):
+            _blob(source).download_to_file(file)
+        return
+    with Path(source).open("rb") as original, writing(destination) as file:
+        shutil.copyfileobj(original, file)
+
+
+def copy_folder(source: str, destination: str, last: str | None = None) -> None:
+    """GCS cannot rename a folder, so readers wait for the file named `last`."""
+
+    def copy(name: str) -> None:
+        copy_file(join(source, name), join(destination, name))
+
+    names = list_files(source)
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(copy, [name for name in names if name != last]))
+    if last in names:
+        copy(last)
+
+
+def delete(address: str) -> None:
+    """Removes a file or a folder, if it is there."""
+    if is_remote(address):
+        below = [join(address, name) for name in list_files(address)]
+        with _as_os_errors(address):
+            for file in below + ([address] if is_file(address) else []):
+                _blob(file).delete()
+    elif is_folder(address):
+        shutil.rmtree(address)
+    else:
+        Path(address).unlink(missing_ok=True)
+
+
+@contextmanager
+def local_copy(address: str) -> Iterator[Path]:
+    """The file or folder on this machine's disk, for libraries that need a path."""
+    if not is_remote(address):
+        yield Path(address)
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, posixpath.basename(address.rstrip("/")))
+        (copy_file if is_file(address) else copy_folder)(address, str(copy))
+        yield copy
+
+
+@contextmanager
+def local_output(folder: str, last: str | None = None) -> Iterator[Path]:
+    """A local folder to fill, whose files end up at the address."""
+    if not is_remote(folder):
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        yield Path(folder)
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        yield Path(scratch)
+        copy_folder(scratch, folder, last)

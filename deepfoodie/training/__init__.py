@@ -1,0 +1,1 @@
+"""Methods, the parts they are made of, and how they are fitted."""
