@@ -1,0 +1,111 @@
+"""Dishes from a folder of schema.org Recipe files."""
+
+import html
+import json
+import posixpath
+import re
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+from deepfoodie.datasets import cells
+from deepfoodie.datasets.collection import Collection
+from deepfoodie.datasets.columns import Request
+from deepfoodie.datasets.dish import Dish
+from deepfoodie.datasets.folder import Folder, folded, without_photo_suffix
+from deepfoodie.datasets.tables import as_text, read_content
+from deepfoodie.errors import UserError
+
+Recipe = dict[str, Any]
+"""With its keys in lower case."""
+
+_LABELS = {"cuisine": "recipeCuisine", "category": "recipeCategory", "tags": "keywords"}
+_ENTITY = re.compile(r"&#?\w+;")
+
+
+def read_recipe_files(folder: Folder, request: Request) -> Collection | None:
+    """None unless some file is one recipe: a lone file of many is a table."""
+    files = [file for file in folder.files if file.lower().endswith((".json", ".jsonld"))]
+    with ThreadPoolExecutor(8) as pool:
+        contents = list(pool.map(lambda file: _read(folder.address_of(file), request), files))
+    if not any(isinstance(recipes, list) and len(recipes) == 1 for recipes in contents):
+        return None
+    photos = defaultdict(list)
+    for file in folder.photos:
+        photos[folded(without_photo_suffix(file))].append(folder.address_of(file))
+    collection = Collection("recipe-files")
+    copies: dict[object, list[tuple[Dish, list[str]]]] = defaultdict(list)
+    for file, recipes in zip(files, contents, strict=True):
+        name = posixpath.splitext(file)[0]
+        if isinstance(recipes, str):
+            collection.leave_out(name, recipes)
+            continue
+        beside = tuple(photos[folded(name)][:1]) if len(recipes) == 1 else ()
+        for recipe in recipes:
+            dish, problems = _dish(name, recipe, request)
+            identity = (folded(dish.title), dish.ingredients or dish.text)
+            copies[identity].append((replace(dish, photos=beside), problems))
+    for alike in copies.values():
+        (dish, problems), *others = sorted(alike, key=lambda c: (not c[0].photos, len(c[0].id)))
+        collection.add(dish, problems)
+        for other, _ in others:
+            collection.leave_out(other.id, f"the same recipe as {dish.id}")
+    labels = sorted({name for dish in collection.dishes for name in dish.labels})
+    collection.columns = {
+        "title": "name",
+        "ingredients": "recipeIngredient",
+        "text": "recipeInstructions",
+        "labels": [_LABELS.get(name, name) for name in labels],
+    }
+    return collection
+
+
+def _read(address: str, request: Request) -> list[Recipe] | str:
+    """The file's recipes, or the reason why it cannot be read."""
+    try:
+        text = as_text(address, read_content(address), request)
+        found = _recipes_in(json.loads(text, strict=False), outermost=True)
+    except (UserError, ValueError, RecursionError) as error:
+        return f"the file is not valid JSON ({error})"
+    return [recipe for n, recipe in enumerate(found) if n == 0 or recipe != found[0]]
+
+
+def _recipes_in(node: Any, outermost: bool = False) -> list[Recipe]:
+    if isinstance(node, list):
+        return [recipe for item in node for recipe in _recipes_in(item)]
+    if not isinstance(node, dict):
+        return []
+    recipe = {key.lower(): value for key, value in node.items()}
+    types = cells.text_of(recipe.get("@type")).lower().split()
+    is_typed = any(re.search(r"(^|[/:])recipe$", kind) for kind in types)
+    # `ingredients` is the name that schema.org used before `recipeIngredient`.
+    is_older = outermost and isinstance(recipe.get("name"), str) and "ingredients" in recipe
+    if is_typed or is_older or "recipeingredient" in recipe:
+        return [recipe]
+    return _recipes_in([recipe.get("@graph"), recipe.get("mainentity"), recipe.get("recipe")])
+
+
+def _dish(name: str, recipe: Recipe, request: Request) -> tuple[Dish, list[str]]:
+    problems = []
+
+    def items(key: str, separator: str | None = None) -> tuple[str, ...]:
+        try:
+            return tuple(map(_unescaped, cells.items_of(recipe.get(key.lower()), separator)))
+        except cells.CellError as error:
+            problems.append(f"{key}: the value {error}")
+            return ()
+
+    named = filter(None, [*(request.named("label") or ()), request.target])
+    keys = {key.lower(): key for key in named if key.lower() != "ingredients"} | _LABELS
+    labels = {label: values for label, key in keys.items() if (values := items(key, ","))}
+    title = _unescaped(cells.text_of(recipe.get("name")))
+    lines = items("recipeIngredient") or items("ingredients")
+    text = _unescaped(cells.prose_of(recipe.get("recipeinstructions") or recipe.get("description")))
+    group = cells.value_of(recipe.get((request.options.group or "").lower())) or None
+    return Dish(name, title, lines, text, labels=labels, group=group), problems
+
+
+def _unescaped(text: str) -> str:
+    """Sites leave HTML entities in their JSON. Whole ones only: "salt&notes" is not one."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

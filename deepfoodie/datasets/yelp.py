@@ -1,0 +1,119 @@
+"""Kaggle's Yelp Restaurant Photo Classification: a dish for each photo of each restaurant."""
+
+import re
+from collections.abc import Iterator
+
+from deepfoodie.datasets.cells import value_of
+from deepfoodie.datasets.collection import Collection, photo_problem
+from deepfoodie.datasets.columns import Request, find_column
+from deepfoodie.datasets.dish import Dish, Split
+from deepfoodie.datasets.folder import Folder, PhotoFinder, photo_name
+from deepfoodie.datasets.table_dishes import Labels
+from deepfoodie.datasets.tables import TABLE_SUFFIXES, Table, read_table, suffix_of
+from deepfoodie.errors import UserError
+from deepfoodie.photos.decoding import PhotoError
+
+ATTRIBUTES = (
+    "good_for_lunch",
+    "good_for_dinner",
+    "takes_reservations",
+    "outdoor_seating",
+    "restaurant_is_expensive",
+    "has_alcohol",
+    "has_table_service",
+    "ambience_is_classy",
+    "good_for_kids",
+)
+"""In the order of their numbers in Kaggle's tables."""
+
+_PAIRS = r"{}_photo_to_biz(_ids)?"
+_ATTRIBUTE_BY_WORD = {word: name for n, name in enumerate(ATTRIBUTES) for word in (str(n), name)}
+
+
+def side_of(file: str) -> Split | None:
+    """Which side's photos and restaurants a file of this name pairs, if any."""
+    sides: tuple[Split, ...] = ("train", "test")
+    return next((side for side in sides if _is_table(file, _PAIRS.format(side))), None)
+
+
+def read_yelp(folder: Folder, request: Request, only: Split | None = None) -> Collection | None:
+    tables = [file for file in folder.files if suffix_of(file) in TABLE_SUFFIXES]
+    pairs = {side: file for file in reversed(tables) if (side := side_of(file))}
+    if not pairs:
+        return None
+    labels = {side: file for side in pairs for file in tables if _is_table(file, side)}
+    if only or len(pairs) == 1:
+        sides = [only] if only else list(pairs)
+    elif request.for_prediction:
+        sides = ["test"]
+    else:
+        # Kaggle keeps its test labels secret, and a million unlabelled pairs teach nothing.
+        sides = ["train", "test"] if "test" in labels else ["train"]
+    collection = Collection("yelp", {"photos": "photo_id", "group": "business_id"})
+    for side in sides:
+        by_restaurant = {}
+        if side in labels:
+            by_restaurant = _labels(read_table(folder.address_of(labels[side]), request))
+            collection.columns["labels"] = ["labels"]
+        table = read_table(folder.address_of(pairs[side]), request)
+        finder = PhotoFinder(folder, request.options.allow_outside)
+        _add_pairs(collection, table, finder, by_restaurant, side, keep_split=len(sides) > 1)
+    return collection
+
+
+def _is_table(file: str, stem: str) -> bool:
+    """Kaggle's archives unpack to `train.csv/train.csv` on Windows."""
+    named = re.fullmatch(rf"(?:{stem}\.csv/)?{stem}\.\w+(\.gz)?", file, re.IGNORECASE)
+    return bool(named) and suffix_of(file) in TABLE_SUFFIXES
+
+
+def _add_pairs(
+    collection: Collection,
+    table: Table,
+    finder: PhotoFinder,
+    by_restaurant: dict[str, Labels],
+    side: Split,
+    keep_split: bool,
+) -> None:
+    split = side if keep_split else None
+    restaurants: dict[str, str] = {}
+    for number, name, restaurant in _rows(table, "photo_id", "business_id"):
+        if not (name and restaurant):
+            collection.leave_out(table.place(number), "it lacks a photo_id or a business_id")
+            continue
+        try:
+            photos, problems = [finder.find(name, side)], []
+        except PhotoError as error:
+            photos, problems = [], [photo_problem(name, error)]
+        group = restaurants.setdefault(restaurant, restaurant)  # one string for all its photos
+        labels = by_restaurant.get(group, {})
+        dish = Dish(photo_name(name), photos=tuple(photos), labels=labels, group=group, split=split)
+        collection.add(dish, problems)
+    for number, reason in table.faults:
+        collection.leave_out(table.place(number), reason)
+    for restaurant in by_restaurant:
+        if restaurant not in restaurants:
+            collection.leave_out(restaurant, "the restaurant has labels but no photos")
+
+
+def _labels(table: Table) -> dict[str, Labels]:
+    table.require_every_row()
+    labels = {}
+    for number, restaurant, cell in _rows(table, "business_id", "labels"):
+        words = re.findall(r"\w+", cell)
+        if unknown := [word for word in words if word not in _ATTRIBUTE_BY_WORD]:
+            raise UserError(
+                f"{table.place(number)}: {unknown[0]!r} is not one of Yelp's labels, 0 to 8."
+                " For other labels, use one table with --set data.group=COLUMN."
+            )
+        names = dict.fromkeys(_ATTRIBUTE_BY_WORD[word] for word in words)
+        labels[restaurant] = {"attributes": tuple(names)}
+    return labels
+
+
+def _rows(table: Table, first: str, second: str) -> Iterator[tuple[int, str, str]]:
+    one, other = find_column(table, first), find_column(table, second)
+    if not (one and other):
+        raise UserError(f"{table.describe()} Yelp's layout needs {first} and {second}.")
+    values = (map(value_of, table.columns[column]) for column in (one, other))
+    return zip(table.numbers, next(values), next(values), strict=True)
