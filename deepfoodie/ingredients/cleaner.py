@@ -85,15 +85,16 @@ class Cleaner:
             otherwise = AllergenState("not listed")
         else:
             otherwise = AllergenState("unknown", doubts[0] if doubts else "")
-        states = dict.fromkeys(ALLERGEN_GROUPS, otherwise)
-        # The best evidence is the first line that lists a food, so it is written last.
-        for line in sorted(reversed(cleaned), key=lambda line: bool(line.ingredients)):
-            states |= dict.fromkeys(line.allergens, AllergenState("contains", line.line))
+        found: dict[str, AllergenState] = {}
+        # A line that lists a food is better evidence than a heading or a note.
+        for line in sorted(cleaned, key=lambda line: not line.ingredients):
+            for group in line.allergens:
+                found.setdefault(group, AllergenState("contains", line.line))
         return CleanRecipe(
             lines=cleaned,
             ingredients=tuple(dict.fromkeys(n for line in cleaned for n in line.ingredients)),
             unknown=tuple(dict.fromkeys(n for reading in readings for n in reading.unknown)),
-            allergens=states,
+            allergens={group: found.get(group, otherwise) for group in ALLERGEN_GROUPS},
             understood=understood,
         )
 
@@ -117,7 +118,7 @@ class Cleaner:
         return ("food", food.name) if food else None
 
     def allergens_in_text(self, text: str) -> dict[str, str]:
-        """The groups that prose such as instructions names, each with the first clause that does."""
+        """The groups that a recipe's instructions name, each with the first clause that does."""
         evidence: dict[str, str] = {}
         for clause in re.split(r"[.;!?](?:\s+|$)|\n", text):
             clause = tidy(clause)
@@ -141,7 +142,7 @@ class Cleaner:
         return tuple(self._lexicon.parents(known)) if known else ()
 
     def merges(self, counts: Mapping[str, int]) -> dict[str, str]:
-        """From a corpus's counts of ingredients, each name that folds away and the name it joins."""
+        """From a corpus's counts of ingredients: each name that folds away, and what it joins."""
         if self.options.cleaner == "nouns":
             return published_merges(counts)
         return careful_merges(
@@ -155,7 +156,7 @@ class Cleaner:
         if food := self._lexicon.find(name):
             return food
         reading = self._read(name)
-        return reading.listed[0] if reading.understood and len(reading.names) == 1 else None
+        return reading.listed[0] if reading.understood and len(reading.listed) == 1 else None
 
 
 def _each(lines: Iterable[str]) -> Iterable[str]:

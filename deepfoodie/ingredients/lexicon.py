@@ -33,6 +33,7 @@ class Lexicon:
     """Words and phrases that are no food, each with its section of words.toml."""
     forms: frozenset[str]
     """Keys of words such as "flour", where another word in front makes another food."""
+    sections: frozenset[Keys]
     free_from: dict[Keys, frozenset[str]]
 
     def __post_init__(self) -> None:
@@ -183,5 +184,6 @@ def built_in_lexicon() -> Lexicon:
         spellings={keys_of(name): food for name, food in foods.items()} | synonyms,
         kinds=kinds | dict.fromkeys(free_from, "free"),
         forms=frozenset(keys_of(words["forms"])),
+        sections=frozenset(map(keys_of, words["sections"].split())),
         free_from=free_from,
     )

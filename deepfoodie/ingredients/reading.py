@@ -1,31 +1,31 @@
-"""One line's structure: which foods it lists, which it only mentions, and what stays unknown."""
+"""One line's meaning: which foods it lists, which it only mentions, and what stays unknown."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import pairwise
 
+from deepfoodie.ingredients import line_kinds
 from deepfoodie.ingredients.lexicon import Food, Lexicon
 from deepfoodie.ingredients.phrases import NAMING, Phrase, read_phrase
 from deepfoodie.ingredients.pieces import Piece, cut
-from deepfoodie.ingredients.tagger import describing_words
-from deepfoodie.ingredients.tokens import is_latin, tidy
+from deepfoodie.ingredients.runs import (
+    JOINS,
+    Run,
+    drop_equipment,
+    excuse_unknown_words,
+    promote_weak_foods,
+    set_aside_remarks,
+    split_into_runs,
+)
+from deepfoodie.ingredients.tokens import keys_of, tidy
 
-_JOINS = {",", ";", "(", ")", "and", "or", "example", "aside", "not", "number"}
-_EQUIPMENT = re.compile(
-    r"\W*(an? )?(special |kitchen )?(equipment|tools?|utensils|supplies)\b", re.IGNORECASE
+_PART_AFTER_COMMA = re.compile(r"[,(] ?((?:juice|zest|rind)(?: and \w+)?) of ?(?:$|[,()])")
+_PLAIN = frozenset(
+    keys_of("regular normal ordinary real plain whole skim fat purpose white salted unsalted")
 )
-_NOTE = re.compile(
-    r"\W*((\w+'?s?[ -]){0,2}(notes?|tips?|info|information) ?:|(available|sold|found) (at|in|from)\b"
-    r"|(serves|makes|yields?|servings):? (about )?\d)"
-    r"|[*†‡]+ ?[^\W\d].*\b(available|found|sold|is|are|be|can ?not|can't|if|you|see|look)\b"
-    r"|[*†‡]+[^\W\d]\S*( \S+){3,}\.$",
-    re.IGNORECASE,
-)
-_HEADING = re.compile(
-    r"\W*((ingredients )?(for|to make|to assemble) (the |your )?(?!serv|garnish|fry|dust|brush|greas|top\b)"
-    r"[^,:;\d]*|[^:]*:\W*|(?<=#) [^\d]*|(?<=--)[^\d]*--\W*|(?<===)[^\d]*)$",
-    re.IGNORECASE,
-)
+
+_Found = tuple[Run, Phrase]
 
 
 @dataclass(frozen=True)
@@ -39,170 +39,106 @@ class Reading:
     understood: bool = True
 
 
-@dataclass
-class _Run:
-    """Words between two joins, with the part that they play in the line."""
-
-    role: str  # "main", "example" or "aside"
-    joins: set[str]
-    """What stands between it and the last run that named something."""
-    pieces: list[Piece] = field(default_factory=list)
-
-
 def read_line(line: str, lexicon: Lexicon) -> Reading:
     text = tidy(line)
-    if _EQUIPMENT.match(text):
-        return Reading()
     pieces = cut(text, lexicon)
-    foods = tuple(piece.food for piece in pieces if piece.food and piece.kind == "food")
-    if _NOTE.match(text):
-        return Reading(mentioned=foods)
-    if _is_heading(text, pieces):
-        # The lines below "For the pastry" say what it holds; "For the shrimp" says it itself.
-        return Reading(mentioned=tuple(food for food in foods if not food.parts))
-    pieces, label = _without_label(text, pieces)
-    runs = list(_runs(pieces))
-    has_equipment = _drop_equipment(runs)
-    _excuse_unknown_words(runs, text)
+    if line_kinds.is_note(text) or line_kinds.is_section_title(text, pieces, lexicon):
+        return Reading(mentioned=_foods(pieces))
+    if line_kinds.is_heading(text, pieces):
+        return Reading(mentioned=_plain_foods(pieces))
+    label, rest = _split_label(text, pieces)
+    runs = list(split_into_runs(rest))
+    has_equipment = drop_equipment(runs)
+    if line_kinds.is_equipment_list(text):
+        return Reading(mentioned=tuple(food for run in runs for food in _foods(run.pieces[-1:])))
+    excuse_unknown_words(runs, text)
     if not has_equipment:
-        _promote_weak_food(runs)
-    reading = _assemble(runs, text, lexicon, label)
+        promote_weak_foods(runs)
+    set_aside_remarks(runs, text)
+    reading = _assemble(runs, label, text, lexicon)
     if reading.listed or has_equipment:
         return reading
-    # An amount with no food is a placeholder, as are "n/a" and "?".
-    kinds = {piece.kind for piece in pieces}
-    fine = "placeholder" not in kinds and "heading" in kinds if pieces else "?" not in text
-    return Reading(mentioned=reading.mentioned, understood=fine)
+    is_placeholder = line_kinds.is_placeholder(text, pieces)
+    return Reading(mentioned=reading.mentioned, understood=not is_placeholder)
 
 
-def _is_heading(text: str, pieces: list[Piece]) -> bool:
-    kinds = [piece.kind for piece in pieces]
-    if "vague" in kinds and set(kinds) <= {"vague", "heading", "and"}:
-        return not any(piece.keys in (("etc",), ("other",)) for piece in pieces)
-    has_amount = kinds[:1] == ["number"] or ("number" in kinds and "amount" in kinds)
-    return bool(_HEADING.match(text)) and not (has_amount and text[:3].lower() != "for")
+def _foods(pieces: list[Piece]) -> tuple[Food, ...]:
+    return tuple(piece.food for piece in pieces if piece.food and piece.kind == "food")
 
 
-def _without_label(text: str, pieces: list[Piece]) -> tuple[list[Piece], list[Piece]]:
+def _plain_foods(heading: list[Piece]) -> tuple[Food, ...]:
+    """The lines below "For the pastry" say what it holds; "For the shrimp" says so itself."""
+    return tuple(food for food in _foods(heading) if not food.parts)
+
+
+def _split_label(text: str, pieces: list[Piece]) -> tuple[list[Piece], list[Piece]]:
     """Splits "Garnish: mint" at its colon, but not "Flour: 200 g"."""
     for index, piece in enumerate(pieces):
         if piece.kind in ("number", "(", ","):
             break
         if text[piece.start] == ":":
             label, rest = pieces[:index], pieces[index + 1 :]
-            first = next((p for p in rest if p.kind in (*NAMING, *_JOINS - {"number"})), None)
-            is_food = any(p.kind in ("food", "unknown") for p in label) and label[0].kind != "aside"
+            first = next((p for p in rest if p.kind in (*NAMING, *JOINS - {"number"})), None)
+            is_food = any(p.kind in NAMING for p in label) and label[0].kind != "aside"
             if not is_food or (first and first.kind == "food"):
-                return rest, label
+                return label, rest
             break
-    return pieces, []
+    return [], pieces
 
 
-def _runs(pieces: list[Piece]) -> Iterator[_Run]:
-    roles = ["main"]  # One for each open bracket.
-    run, named = _Run("main", set()), False
-    for piece in pieces:
-        kind = piece.kind
-        if kind not in _JOINS:
-            run.pieces.append(piece)
-            continue
-        yield run
-        names = any(each.kind in NAMING for each in run.pieces)
-        named |= names and run.role == "main"
-        if kind == "(":
-            roles.append("aside")
-        elif kind == ")":
-            roles = roles[:-1] or roles
-        elif kind == "example" or (kind == "aside" and named and roles[-1] == "main"):
-            roles[-1] = kind
-        elif len(roles) == 1 and (kind == ";" or (kind == "," and roles[0] == "aside")):
-            roles[0] = "main"
-        elif len(roles) == 1 and piece.keys == ("plus",):
-            roles[0] = "main"
-        joins = {kind} if names else run.joins | {kind}
-        if kind == "not" and (run.pieces or not run.joins & {"(", ",", ";"}):
-            joins.discard("not")
-        run = _Run(roles[-1], joins - {"not"} if kind != "not" else joins)
-    yield run
-
-
-def _drop_equipment(runs: list[_Run]) -> bool:
-    """Empties "a cake pan", but not "a pan of cake"."""
-    found = False
-    for run in runs:
-        kinds = [piece.kind for piece in run.pieces if piece.kind in (*NAMING, "equipment")]
-        if kinds[-1:] == ["equipment"]:
-            found |= run.role == "main"
-            run.pieces = [] if run.role == "main" else [p for p in run.pieces if p.kind == "food"]
-    if found and not any(r.role == "main" and p.kind == "food" for r in runs for p in r.pieces):
-        for run in runs:  # All else describes the equipment.
-            run.role, run.pieces = "remark", [p for p in run.pieces if p.kind == "food"]
-    return found
-
-
-def _excuse_unknown_words(runs: list[_Run], text: str) -> None:
-    """Beside a known food, a variety given as an example and a verb are no unknown foods."""
-    if not any(piece.kind == "food" for run in runs for piece in run.pieces):
-        return
-    verbs = []
-    for run in runs:
-        for piece in run.pieces:
-            word = text[piece.start : piece.end]
-            if piece.kind != "unknown" or not is_latin(word):
-                continue
-            if run.role == "example" and word.istitle() and not text.istitle():
-                piece.kind = "filler"
-            elif word.lower().endswith(("ed", "ly", "ing")):
-                verbs.append(piece)
-    describing = describing_words(text) if verbs else set()
-    for piece in verbs:
-        if piece.keys[0] in describing:
-            piece.kind = "filler"
-
-
-def _promote_weak_food(runs: list[_Run]) -> None:
-    """ "Ribs" and "shells" are foods where the line names no other."""
-    pieces = [piece for run in runs if run.role == "main" for piece in run.pieces]
-    if not any(piece.kind in NAMING for piece in pieces):
-        for piece in pieces:
-            if piece.food:
-                piece.kind = "food"
-                return
-
-
-def _assemble(runs: list[_Run], text: str, lexicon: Lexicon, label: list[Piece]) -> Reading:
+def _assemble(runs: list[Run], label: list[Piece], text: str, lexicon: Lexicon) -> Reading:
     found = [(run, phrase) for run in runs if (phrase := read_phrase(run.pieces, text, lexicon))]
-    # "(not cream of coconut)" rules a food out.
-    found = [pair for pair in found if "not" not in pair[0].joins or pair is found[0]]
+    found[1:] = [(run, phrase) for run, phrase in found[1:] if run.opener != "not"]
     main = [pair for pair in found if pair[0].role == "main"]
     main = main or [pair for pair in found if pair[0].role != "remark"][:1]
-    listed = _first_choices(main, lexicon)
     mentioned = [food for _, phrase in found for food in phrase.mentioned]
-    mentioned += [piece.food for piece in label if piece.food and not piece.food.parts]
-    if any(piece.keys in (("regular",), ("normal",)) for run in runs for piece in run.pieces):
-        # "Vegan butter, or regular" offers the plain food too.
-        mentioned += [p.food for run, _ in found for p in run.pieces if p.food and p.kind == "food"]
+    # A label such as "Pesto: 1 jar, plus oil" may be the food itself.
+    mentioned += _plain_foods(label) if label and label[0].kind == "aside" else _foods(label)
+    mentioned += _implied_foods(runs, lexicon)
     unknown = [
         phrase.unknown
         for run, phrase in found
         if phrase.unknown and not (_only_says_where(run) and phrase is not main[0][1])
     ]
     return Reading(
-        names=tuple(dict.fromkeys(phrase.written for _, phrase in main)),
-        listed=tuple({food.name: food for food in listed}.values()),
+        names=tuple(dict.fromkeys(_names(found, main, text))),
+        listed=tuple({food.name: food for food in _first_choices(main, lexicon)}.values()),
         mentioned=tuple(mentioned),
         unknown=tuple(unknown),
         understood=not unknown,
     )
 
 
-def _only_says_where(run: _Run) -> bool:
-    """As in "butter, for the sauce" and "chipotles in sauce"."""
-    has_unknown = any(piece.kind == "unknown" for piece in run.pieces)
-    return not has_unknown and (run.role != "main" and "or" not in run.joins)
+def _implied_foods(runs: list[Run], lexicon: Lexicon) -> Iterator[Food]:
+    """Finds plain milk in "low-fat or soy milk", and butter in "vegan butter (or regular)"."""
+    for first, second in pairwise(run for run in runs if run.pieces):
+        if second.opener != "or" or first.has("food") == second.has("food"):
+            continue
+        named, bare = (first, second) if first.has("food") else (second, first)
+        # In "regular or light coconut milk" both are coconut milk.
+        contrasts = named is first or named.pieces[0].kind in ("food", "free")
+        if contrasts and any(piece.keys[-1] in _PLAIN for piece in bare.pieces):
+            last = [piece for piece in named.pieces if piece.kind == "food"][-1]
+            for keys in (last.keys, last.keys[-1:]):
+                if keys in lexicon.spellings:
+                    yield lexicon.spellings[keys]
 
 
-def _first_choices(main: list[tuple[_Run, Phrase]], lexicon: Lexicon) -> list[Food]:
+def _names(found: list[_Found], main: list[_Found], text: str) -> Iterator[str]:
+    """The foods asked for, with the alternatives and other names that stand in brackets."""
+    asked = {phrase.food for _, phrase in main}
+    part = _PART_AFTER_COMMA.search(text) if len(main) == 1 else None
+    for run, phrase in found:
+        if phrase.food in asked or (run.role == "aside" and "or" in run.joins):
+            yield f"{phrase.written} {part[1]}" if part else phrase.written
+
+
+def _only_says_where(run: Run) -> bool:
+    """The sauce in "butter, for the sauce" is no unknown food. The one in "with sauce" is."""
+    return run.role == "aside" and not run.has("unknown") and not run.joins & {"or", "with", "in"}
+
+
+def _first_choices(main: list[_Found], lexicon: Lexicon) -> list[Food]:
     """All of "A, B and C", but only the first of "A, B or C"."""
     is_choice, choosing = [], False
     for run, _ in reversed(main):
@@ -213,15 +149,12 @@ def _first_choices(main: list[tuple[_Run, Phrase]], lexicon: Lexicon) -> list[Fo
         is_choice.append(choosing)
     foods: list[Food] = []
     for (run, phrase), choice in zip(main, reversed(is_choice), strict=True):
-        if not foods:
-            foods.append(phrase.food)
-        elif choice:
-            continue
-        elif run.joins & {"and", "number"} or not _is_kin(foods[-1], phrase.food, lexicon):
+        is_another = not foods or run.joins & {"and", "number"}
+        if not (foods and choice) and (is_another or not _is_kin(foods[-1], phrase.food, lexicon)):
             foods.append(phrase.food)
     return foods
 
 
 def _is_kin(first: Food, second: Food, lexicon: Lexicon) -> bool:
-    """As in "2 eggs, yolks beaten", which is one food."""
+    """As in "pasta, penne", which is one food."""
     return second.name in lexicon.parents(first) or first.name in lexicon.parents(second)

@@ -10,7 +10,7 @@ Keys = tuple[str, ...]
 
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 _MARKUP = re.compile(
-    r"</?(?:a|b|i|u|p|br|em|strong|span|div|li|ul|ol|sup|sub|h\d|epi:\w+)\b[^<>]*>"
+    r"</?(?:a|b|i|u|p|br|em|strong|span|div|li|ul|ol|sup|sub|h\d|\w+:\w+)\b[^<>]*>"
     r"|https?://[^\s)]+|\b[\w-]{1,40}\.(?:com|org|net)\b[^\s)]*|\*\*|__",
     re.IGNORECASE,
 )
@@ -25,7 +25,7 @@ _TOKEN = re.compile(
 )
 _SIGNS = {"&": "and", "+": "plus", "and/or": "or", "|": ";"}
 _IRREGULAR = {
-    "leaves": "leaf", "halves": "half", "loaves": "loaf", "knives": "knife", "feet": "foot",
+    "leaves": "leaf", "halves": "halves", "loaves": "loaf", "knives": "knife", "feet": "foot",
     "chilies": "chile", "chillies": "chile", "chili": "chile", "chilli": "chile", "chilly": "chile",
     "chilis": "chile", "chillis": "chile", "chilie": "chile", "octopuses": "octopus",
     "yoghurt": "yogurt", "yoghurts": "yogurt", "yogourt": "yogurt", "soya": "soy",
