@@ -1,6 +1,5 @@
 """Raw ingredient lines to canonical foods and allergens."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -11,10 +10,9 @@ from deepfoodie.ingredients.lexicon import Food, allergens_in, built_in_lexicon
 from deepfoodie.ingredients.merging import careful_merges, published_merges
 from deepfoodie.ingredients.nouns import noun_name
 from deepfoodie.ingredients.options import IngredientOptions
-from deepfoodie.ingredients.phrases import read_phrase
-from deepfoodie.ingredients.pieces import cut
+from deepfoodie.ingredients.prose import foods_in_prose
 from deepfoodie.ingredients.reading import read_line
-from deepfoodie.ingredients.tokens import key_of, keys_of, tidy
+from deepfoodie.ingredients.tokens import key_of, keys_of
 
 __all__ = ["ALLERGEN_GROUPS", "AllergenState", "CleanLine", "CleanRecipe", "Cleaner", "clean"]
 
@@ -117,19 +115,17 @@ class Cleaner:
         food = self._food(word)
         return ("food", food.name) if food else None
 
-    def allergens_in_text(self, text: str) -> dict[str, str]:
-        """The groups that a recipe's instructions name, each with the first clause that does."""
+    def allergens_in_text(self, text: str, lines: Iterable[str] = ()) -> dict[str, str]:
+        """The groups that a recipe's instructions name, each with the first clause that does.
+
+        Given the recipe's `lines`, "the nuts" is taken to mean the walnuts that they list.
+        """
+        listed = self.listed_foods(lines)
         evidence: dict[str, str] = {}
-        for clause in re.split(r"[.;!?](?:\s+|$)|\n", text):
-            clause = tidy(clause)
-            pieces = cut(clause, self._lexicon)
-            for index, piece in enumerate(pieces):
-                tool = any(after.kind == "equipment" for after in pieces[index + 1 : index + 2])
-                if piece.kind == "food" and not tool:
-                    claims = [p for p in pieces[max(0, index - 1) : index] if p.kind == "free"]
-                    phrase = read_phrase([*claims, piece], clause, self._lexicon)
-                    for group in sorted(phrase.food.allergens) if phrase else ():
-                        evidence.setdefault(group, clause)
+        for clause, food in foods_in_prose(text, self._lexicon):
+            if food.name not in listed:
+                for group in sorted(food.allergens):
+                    evidence.setdefault(group, clause)
         return evidence
 
     def allergens_of(self, food: str) -> tuple[str, ...]:

@@ -34,6 +34,7 @@ class Lexicon:
     forms: frozenset[str]
     """Keys of words such as "flour", where another word in front makes another food."""
     sections: frozenset[Keys]
+    idle_in_prose: frozenset[Keys]
     free_from: dict[Keys, frozenset[str]]
 
     def __post_init__(self) -> None:
@@ -95,7 +96,8 @@ class Lexicon:
         keys, old, target = keys_of(written), self.find(written), self.find(meant)
         if old:
             # Renaming "peanut oil" to "oil" must not hide the peanuts.
-            target = target or replace(old, name=meant.strip().lower())
+            if target is None or target == old:
+                target = replace(old, name=meant.strip().lower())
             both = allergens_in([old, target])
             target = replace(target, parts=(*target.parts, old.name), allergens=both)
             if keys == keys_of(old.name):
@@ -164,7 +166,8 @@ def _items(cell: str) -> tuple[str, ...]:
 
 @cache
 def built_in_lexicon() -> Lexicon:
-    foods, synonyms = {}, {}
+    foods: dict[str, Food] = {}
+    synonyms: dict[Keys, Food] = {}
     with (DATA / "foods.tsv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t", restval=""):
             allergens = with_shellfish(_items(row["allergens"]))
@@ -185,5 +188,6 @@ def built_in_lexicon() -> Lexicon:
         kinds=kinds | dict.fromkeys(free_from, "free"),
         forms=frozenset(keys_of(words["forms"])),
         sections=frozenset(map(keys_of, words["sections"].split())),
+        idle_in_prose=frozenset(map(keys_of, words["idle_in_prose"].split())),
         free_from=free_from,
     )

@@ -44,6 +44,8 @@ def read_phrase(run: list[Piece], text: str, lexicon: Lexicon) -> Phrase | None:
             freed = _freed(food, claim, text, lexicon)
             mentioned = [*(other for other in mentioned if other != food), freed]
             food = freed
+    if len(mentioned) > 1 and food.parts and text[core[0].start : core[-1].end].istitle():
+        unknown = _plain_name(core, text)  # "Cranberry Croutons" is another recipe's title.
     return Phrase(_as_written(run, naming[0], naming[-1], text), food, tuple(mentioned), unknown)
 
 

@@ -46,7 +46,7 @@ def cut(text: str, lexicon: Lexicon) -> list[Piece]:
 
 
 def _kind_by_shape(key: str) -> str:
-    return "number" if key[0].isdigit() else _PUNCTUATION.get(key, "unknown")
+    return "number" if key[:1].isdigit() else _PUNCTUATION.get(key, "unknown")
 
 
 def _move_glosses_aside(tokens: list[Token]) -> None:
@@ -72,6 +72,8 @@ def _settle_word(piece: Piece, before: Piece, text: str) -> None:
         before.kind, before.food = "filler", None
     elif piece.kind == "and" and hyphenated and text[piece.end : piece.end + 1] == "-":
         piece.kind = "filler"  # Salt-and-pepper squid.
+    elif piece.kind == "number" and text[piece.end : piece.end + 1] == "%":
+        piece.kind = "quality"  # 2% milk.
     elif piece.kind == "number" and before.keys == ("of",):
         piece.kind = "amount"  # Juice of 1 lemon.
     elif piece.kind == "unknown" and text[piece.start].isupper():
@@ -97,12 +99,12 @@ def _settle_food(piece: Piece, before: Piece, text: str, words: set[str], lexico
 def _share_heads(pieces: list[Piece], lexicon: Lexicon, each: bool) -> None:
     """Reads "chicken or beef stock" as chicken stock, and "brown or white rice" as brown rice."""
     for index, last in enumerate(pieces):
-        if last.kind != "food":
+        if last.kind not in ("food", "equipment"):
             continue
         earlier = pieces[max(0, index - _LONGEST_CHOICE) : index]
         described = len(last.keys) > 1
         while earlier and earlier[-1].kind in ("quality", "filler", "food"):
-            described |= earlier.pop().kind != "filler"
+            described |= earlier.pop().kind != "filler" or last.kind == "equipment"
         if not (described and earlier and earlier[-1].kind in ("or", "and")):
             continue
         # "Butter and green beans" are not butter beans, so "and" needs more evidence.
@@ -117,8 +119,13 @@ def _share_heads(pieces: list[Piece], lexicon: Lexicon, each: bool) -> None:
 
 def _complete(choice: Piece, last: Piece, lexicon: Lexicon) -> None:
     for start in range(len(last.keys) > 1, len(last.keys)):
-        if whole := lexicon.spellings.get(choice.keys + last.keys[start:]):
-            # The other reading may be the true one, so its allergens stay.
-            plain = choice.food.allergens if choice.food else frozenset()
+        keys = choice.keys + last.keys[start:]
+        if lexicon.kinds.get(keys) == "equipment":  # A biscuit or cookie cutter.
+            choice.kind, choice.food = "equipment", None
+            return
+        if last.food and (whole := lexicon.spellings.get(keys)):
+            # Unless the two are of a kind, the plain reading may be true, so its allergens stay.
+            alike = whole.parent and whole.parent in (last.food.parent, last.food.name)
+            plain = choice.food.allergens if choice.food and not alike else frozenset()
             choice.kind, choice.food = "food", replace(whole, allergens=whole.allergens | plain)
             return

@@ -12,6 +12,7 @@ from deepfoodie.ingredients.pieces import Piece, cut
 from deepfoodie.ingredients.runs import (
     JOINS,
     Run,
+    complete_examples,
     drop_equipment,
     excuse_unknown_words,
     promote_weak_foods,
@@ -51,6 +52,7 @@ def read_line(line: str, lexicon: Lexicon) -> Reading:
     has_equipment = drop_equipment(runs)
     if line_kinds.is_equipment_list(text):
         return Reading(mentioned=tuple(food for run in runs for food in _foods(run.pieces[-1:])))
+    complete_examples(runs, lexicon)
     excuse_unknown_words(runs, text)
     if not has_equipment:
         promote_weak_foods(runs)
@@ -91,7 +93,14 @@ def _assemble(runs: list[Run], label: list[Piece], text: str, lexicon: Lexicon) 
     found[1:] = [(run, phrase) for run, phrase in found[1:] if run.opener != "not"]
     main = [pair for pair in found if pair[0].role == "main"]
     main = main or [pair for pair in found if pair[0].role != "remark"][:1]
-    mentioned = [food for _, phrase in found for food in phrase.mentioned]
+    # A gloss, as in "garam masala (a spice mix)", adds nothing to what we know of the food.
+    broader = {name for _, phrase in main for name in lexicon.parents(phrase.food)}
+    mentioned = [
+        food
+        for run, phrase in found
+        for food in phrase.mentioned
+        if not (run.opener == "(" and food.name in broader)
+    ]
     # A label such as "Pesto: 1 jar, plus oil" may be the food itself.
     mentioned += _plain_foods(label) if label and label[0].kind == "aside" else _foods(label)
     mentioned += _implied_foods(runs, lexicon)
@@ -117,7 +126,7 @@ def _implied_foods(runs: list[Run], lexicon: Lexicon) -> Iterator[Food]:
         named, bare = (first, second) if first.has("food") else (second, first)
         # In "regular or light coconut milk" both are coconut milk.
         contrasts = named is first or named.pieces[0].kind in ("food", "free")
-        if contrasts and any(piece.keys[-1] in _PLAIN for piece in bare.pieces):
+        if contrasts and any(p.keys[-1] in _PLAIN or p.keys[0].isdigit() for p in bare.pieces):
             last = [piece for piece in named.pieces if piece.kind == "food"][-1]
             for keys in (last.keys, last.keys[-1:]):
                 if keys in lexicon.spellings:

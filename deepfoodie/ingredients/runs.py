@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
+from deepfoodie.ingredients.lexicon import Lexicon
 from deepfoodie.ingredients.phrases import NAMING
 from deepfoodie.ingredients.pieces import Piece
 from deepfoodie.ingredients.tagger import describing_words
-from deepfoodie.ingredients.tokens import is_latin
+from deepfoodie.ingredients.tokens import Keys, is_latin
 
 JOINS = {",", ";", "(", ")", "and", "or", "example", "aside", "not", "number"}
-_PARTICIPLE = re.compile(r"\w{3,}ed|cut|torn|left|kept|beaten", re.IGNORECASE)
+_PARTICIPLE = re.compile(r"\w{2,}[^e]ed|cut|torn|left|kept|beaten", re.IGNORECASE)
 
 Role = Literal["main", "example", "aside", "remark"]
 
@@ -41,7 +42,7 @@ def split_into_runs(pieces: list[Piece]) -> Iterator[Run]:
             continue
         yield run
         names = run.has(*NAMING)
-        named |= names and run.role == "main"
+        named |= (names or run.has("equipment", "holder")) and run.role == "main"
         ends_aside = kind == ";" or piece.keys == ("plus",) or (kind, roles[0]) == (",", "aside")
         if kind == "(":
             roles.append("aside")
@@ -98,6 +99,18 @@ def excuse_unknown_words(runs: list[Run], text: str) -> None:
             piece.kind = "filler"
 
 
+def complete_examples(runs: list[Run], lexicon: Lexicon) -> None:
+    """In "mushrooms, such as oyster" the example is an oyster mushroom."""
+    head: Keys = ()
+    for run in runs:
+        if run.role == "main" and run.has("food"):
+            head = [piece for piece in run.pieces if piece.kind == "food"][-1].keys[-1:]
+        elif run.role == "example" and run.pieces and head:
+            last = run.pieces[-1]
+            if whole := lexicon.spellings.get(last.keys + head):
+                last.kind, last.food = "food", whole
+
+
 def promote_weak_foods(runs: list[Run]) -> None:
     """Steak and berries are foods on their own or in a list, and parts of one elsewhere."""
     main = [run for run in runs if run.role == "main"]
@@ -124,6 +137,6 @@ def set_aside_remarks(runs: list[Run], text: str) -> None:
             continue
         if named and run.joins & {",", ";"} and "number" not in run.joins:
             last = max(index for index, piece in enumerate(run.pieces) if piece.kind in NAMING)
-            if any(_PARTICIPLE.fullmatch(text[p.start : p.end]) for p in run.pieces[last + 1 :]):
+            if any(_PARTICIPLE.fullmatch(text[p.start : p.end]) for p in run.pieces[last:]):
                 run.role = "aside"
         named = True
