@@ -13,7 +13,7 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 def write_csv(address: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Text that a spreadsheet would run gets an apostrophe before it. Numbers stay numbers."""
     with storage.writing(address) as file:
-        writer = csv.writer(codecs.getwriter("utf-8")(file, errors="backslashreplace"))
+        writer = csv.writer(codecs.getwriter("utf-8")(file, "backslashreplace"))
         writer.writerow(map(_escaped, header))
         writer.writerows(map(_escaped, row) for row in rows)
 

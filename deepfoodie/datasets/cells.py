@@ -24,18 +24,28 @@ _QUOTED = r"""'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*\""""
 _QUOTED_ITEM = re.compile(_QUOTED)
 # Python's and JSON's lists, and those of NumPy (no commas), R and PostgreSQL.
 _QUOTED_LIST = re.compile(rf"(?:c?\(|[\[{{])\s*+(?:u?(?:{_QUOTED})[\s,]*+)*+[\])}}]")
-_LIST_START = re.compile(r"""\[\s*['"{\[]""")
+_LIST_START = re.compile(r"""\[\s*['"‘’“”{\[]""")
+_ANY_QUOTE = """['"‘’“”]"""
+_LOOSELY_QUOTED_LIST = re.compile(rf"\[\s*{_ANY_QUOTE}(.*){_ANY_QUOTE}[\s,]*+\]", re.DOTALL)
+_BETWEEN_ITEMS = re.compile(rf"{_ANY_QUOTE}\s*+,\s*+{_ANY_QUOTE}")
+_TIDY = {"\r\n": "\n", "\r": "\n", "\xa0": " ", "\0": "", "\ufeff": "", "\u200b": ""}
+_UNTIDY = re.compile("\r\n?|[\xa0\0\ufeff\u200b\ud800-\udfff]")
 _BARE_LIST = re.compile(r"\[([^\[\]]*)\]")
-_LINE_BREAK = re.compile(r"[\r\n\v\u2028]+|<br\s*/?>", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"[\n\v\u2028]+|<br\s*/?>", re.IGNORECASE)
 
 
 class CellError(ValueError):
     """A cell that cannot be read. The message completes "the cell ..."."""
 
 
+def tidied(text: str) -> str:
+    """Without the invisible leftovers of exports, or anything that UTF-8 cannot hold."""
+    return _UNTIDY.sub(lambda found: _TIDY.get(found[0], "\ufffd"), text).strip()
+
+
 def text_of(cell: object) -> str:
     if isinstance(cell, str):
-        return unescaped(cell.strip()).replace("\r\n", "\n")
+        return unescaped(tidied(cell))
     if cell is None or isinstance(cell, bytes):
         return ""
     if isinstance(cell, float):
@@ -51,8 +61,10 @@ def text_of(cell: object) -> str:
 
 
 def value_of(cell: object) -> str:
-    """The text, or nothing for the ways in which exports write "no value"."""
+    """An id, name or label: 12.0 is 12, and the ways of writing "no value" give nothing."""
     text = text_of(cell)
+    if text.endswith(".0") and text[:-2].isdigit():
+        return text[:-2]
     return "" if len(text) < 5 and text.lower() in _NO_VALUE else text
 
 
@@ -70,6 +82,11 @@ def items_of(cell: object, separator: str | None = None) -> tuple[str, ...]:
             if separator:
                 cell = [item for line in cell for item in _separated(line, separator)]
     return tuple(filter(None, _flattened(cell)))
+
+
+def values_of(cell: object, separator: str | None = None) -> tuple[str, ...]:
+    """The distinct names or labels in a cell."""
+    return tuple(dict.fromkeys(filter(None, map(value_of, items_of(cell, separator)))))
 
 
 def prose_of(cell: object) -> str:
@@ -98,7 +115,7 @@ def separator_in(cells: Sequence[object], choices: str, share: float = 0) -> str
 
 def _flattened(cell: object) -> list[str]:
     if isinstance(cell, str):
-        return [cell.strip()]
+        return [tidied(cell)]
     if isinstance(cell, list | tuple):
         return [item for part in cell for item in _flattened(part)]
     if isinstance(cell, dict) and not any(key in cell for key in _TEXT_KEYS):
@@ -123,6 +140,8 @@ def _written_list(text: str) -> object:
             with suppress(ValueError):
                 return json.loads(text)
             return _literal(text)
+    if loose := _LOOSELY_QUOTED_LIST.fullmatch(text):  # typed by hand, as in ['bird's eye']
+        return _BETWEEN_ITEMS.split(loose[1])
     if _LIST_START.match(text):
         raise CellError("starts as a list but is cut short or badly quoted")
     bare = _BARE_LIST.fullmatch(text)

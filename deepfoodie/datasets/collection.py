@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from deepfoodie.datasets.cells import tidied
 from deepfoodie.datasets.dish import Dataset, Dish, Rejection
-from deepfoodie.datasets.folder import photo_name
+from deepfoodie.datasets.folder import folded, photo_name
 
 MAX_LINE_CHARACTERS = 5_000
 KEPT = "the dish is kept without it"
@@ -33,7 +34,8 @@ class Collection:
     def add(self, dish: Dish, problems: Iterable[str] = ()) -> bool:
         """Says whether the dish is kept. One without an id gets a hash of its content."""
         problems = list(problems)
-        dish = dish if dish.id else replace(dish, id=_content_hash(dish))
+        if not (dish.id and dish.id.isprintable()):  # a file's name may hold any bytes
+            dish = replace(dish, id=tidied(dish.id) or _content_hash(dish))
         longest = max(map(len, dish.ingredients), default=0)
         if longest > MAX_LINE_CHARACTERS:
             # The whole list goes: the rest of it would pass for complete, and hide an allergen.
@@ -92,6 +94,10 @@ def _with_unique_ids(dishes: list[Dish]) -> list[Dish]:
     return dishes
 
 
+def _label_key(value: str) -> str:
+    return " ".join(folded(value).split()).removesuffix(".")
+
+
 def _with_one_spelling_a_label(dishes: list[Dish]) -> list[Dish]:
     """`Thai` and `thai` are one class, under the commoner spelling."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -101,12 +107,12 @@ def _with_one_spelling_a_label(dishes: list[Dish]) -> list[Dish]:
     usual: dict[tuple[str, str], str] = {}
     for name, values in counts.items():
         for value in sorted(values, key=lambda value: (-values[value], value)):
-            usual.setdefault((name, value.casefold()), value)
+            usual.setdefault((name, _label_key(value)), value)
     if len(usual) == sum(map(len, counts.values())):
         return dishes
 
     def respelled(name: str, values: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(usual[name, value.casefold()] for value in values))
+        return tuple(dict.fromkeys(usual[name, _label_key(value)] for value in values))
 
     return [
         replace(dish, labels={name: respelled(name, v) for name, v in dish.labels.items()})

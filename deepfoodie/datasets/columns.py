@@ -12,11 +12,13 @@ from deepfoodie.errors import UserError
 if TYPE_CHECKING:
     from deepfoodie.datasets.tables import Table
 
+Labels = dict[str, tuple[str, ...]]
 Roles = dict[str, list[str]]
 """Columns by role. The roles are the column settings of DataOptions."""
 
 _PHOTO_WORDS = ("image", "photo", "picture", "img")
 _PHOTO_ENDINGS = ("files", "names", "paths", "s", "name", "file", "filename", "path", "", "id")
+ANY_FILE = ("filename", "filepath", "file", "path")
 LIST_LABELS = ("labels", "tags", "categories", "cuisines", "keywords")
 USUAL_NAMES: dict[str, tuple[str, ...]] = {
     "id": ("id", "uid", "uuid"),
@@ -25,13 +27,12 @@ USUAL_NAMES: dict[str, tuple[str, ...]] = {
     "text": ("instructions", "text", "directions", "steps", "method", "description"),
     "photos": (
         *(word + ending for ending in (*_PHOTO_ENDINGS, "url", "urls") for word in _PHOTO_WORDS),
-        *("filename", "filepath", "file", "path"),
+        *ANY_FILE,
     ),
     "label": ("label", "category", "cuisine", "tag", "class", *LIST_LABELS),
     "group": (),
     "split": ("split", "partition", "subset"),
 }
-CONTENT_ROLES = ("title", "ingredients", "text", "photos")
 _NUMBERED = re.compile(rf"(?:str)?(ingredient|{'|'.join(_PHOTO_WORDS)})\d+")
 _NOT_A_LIST = re.compile(r"[\d.,\s]*")
 
@@ -48,6 +49,12 @@ class Request:
     def named(self, role: str) -> tuple[str, ...] | None:
         names = getattr(self.options, role)
         return tuple(filter(None, [names])) if isinstance(names, str) else names
+
+    def label_name(self, column: str) -> str:
+        """`--target "meal type"` finds its label in the column `Meal_Type`."""
+        if self.target and key_of(self.target) == key_of(column):
+            return self.target.lower()
+        return column.lower()
 
     def header_words(self) -> set[str]:
         """The keys by which a header row is told from the rows around it."""

@@ -37,7 +37,7 @@ def photo_name(path: str) -> str:
 
 def folded(name: str) -> str:
     """Case and the form of accents change when files move between systems."""
-    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
+    return name.lower() if name.isascii() else unicodedata.normalize("NFKC", name).casefold()
 
 
 def split_in(path: str) -> Split | None:

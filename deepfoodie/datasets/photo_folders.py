@@ -5,16 +5,17 @@ import re
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
-from deepfoodie.datasets.cells import split_named
+from deepfoodie.datasets.cells import split_named, tidied
 from deepfoodie.datasets.collection import Collection, photo_problem
-from deepfoodie.datasets.columns import Request
+from deepfoodie.datasets.columns import Labels, Request
 from deepfoodie.datasets.dish import Dish, Split
 from deepfoodie.datasets.folder import Folder, without_photo_suffix
-from deepfoodie.datasets.tables import as_text, read_content
+from deepfoodie.datasets.text_files import read_text
 from deepfoodie.errors import UserError
 
-_Place = tuple[dict[str, tuple[str, ...]], Split | None]
+_Place = tuple[Labels, Split | None]
 """The labels and the split that a folder gives."""
+_NO_CLASS = ("images", "photos", "data", "unlabeled", "unlabelled")
 
 
 def read_photo_folders(folder: Folder) -> Collection:
@@ -39,7 +40,10 @@ def read_food101(folder: Folder, request: Request) -> Collection | None:
         return None
     splits: dict[str, Split] = {}
     for file, split in lists.items():
-        for line in filter(None, map(str.strip, _text(meta, file, request).splitlines())):
+        lines = _text(meta, file, request).splitlines()
+        if not lines:
+            raise UserError(f"{meta.address_of(file)} is empty. List its photos, or remove it.")
+        for line in filter(None, lines):
             name = without_photo_suffix(line.replace("\\", "/"))
             if splits.setdefault(name, split) != split:
                 raise UserError(
@@ -49,7 +53,7 @@ def read_food101(folder: Folder, request: Request) -> Collection | None:
     collection = Collection("food-101")
     names = list(map(without_photo_suffix, images.photos))
     for name, file in zip(names, images.photos, strict=True):
-        labels = {"label": (name.partition("/")[0],)} if "/" in name else {}
+        labels: Labels = {"label": (name.partition("/")[0],)} if "/" in name else {}
         photos = (images.address_of(file),)
         collection.add(Dish(name, photos=photos, labels=labels, split=splits.get(name)))
     for name in sorted(splits.keys() - set(names)):
@@ -72,7 +76,7 @@ def read_texts_and_images(folder: Folder, request: Request) -> Collection | None
 
     def read(name: str) -> tuple[str, list[str]]:
         try:
-            return _text(texts, files[name], request).strip() if name in files else "", []
+            return _text(texts, files[name], request) if name in files else "", []
         except UserError as error:
             return "", [f"text: {str(error).rstrip('.')}"]
 
@@ -96,7 +100,8 @@ def _part(folder: Folder, name: str) -> Folder:
 
 def _text(folder: Folder, file: str, request: Request) -> str:
     address = folder.address_of(file)
-    return as_text(address, read_content(address), request).replace("\r\n", "\n")
+    lines = tidied(read_text(address, request)).split("\n")
+    return "\n".join(map(str.strip, lines))
 
 
 def _places(files: list[str]) -> dict[str, _Place]:
@@ -106,7 +111,11 @@ def _places(files: list[str]) -> dict[str, _Place]:
     for parent in set(map(posixpath.dirname, files)):
         parts = parent.split("/") if parent else []
         splits[parent] = next(filter(None, map(_split_of_folder, parts)), None)
-        levels[parent] = [part for part in parts if not _split_of_folder(part)]
+        levels[parent] = [
+            part for part in parts if not (_split_of_folder(part) or part.lower() in _NO_CLASS)
+        ]
+    if len(set(splits.values())) == 1:  # a lone train/ is not a split
+        splits = dict.fromkeys(splits)
     depth = 0
     while len(names := {parts[depth] for parts in levels.values() if len(parts) > depth}) == 1:
         depth += 1

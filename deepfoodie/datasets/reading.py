@@ -2,19 +2,20 @@
 
 import posixpath
 from collections.abc import Sequence
+from contextlib import suppress
 
 from deepfoodie import storage
 from deepfoodie.datasets import photo_folders, yelp
 from deepfoodie.datasets.collection import Collection
-from deepfoodie.datasets.columns import CONTENT_ROLES, Request, check_named_columns
+from deepfoodie.datasets.columns import Request, check_named_columns
 from deepfoodie.datasets.dish import Dataset, Dish
 from deepfoodie.datasets.folder import Folder, is_photo, photo_name
 from deepfoodie.datasets.options import DataOptions
-from deepfoodie.datasets.recipe_files import read_recipe_files
+from deepfoodie.datasets.recipe_files import read_recipe_file, read_recipe_files
 from deepfoodie.datasets.side_labels import join_labels, read_side_table
 from deepfoodie.datasets.table_dishes import DishTable
 from deepfoodie.datasets.table_search import find_dish_tables, no_content_error, open_dish_table
-from deepfoodie.datasets.tables import JSON_SUFFIXES, TABLE_SUFFIXES, suffix_of
+from deepfoodie.datasets.tables import TABLE_SUFFIXES, suffix_of
 from deepfoodie.errors import UserError
 
 _Read = tuple[Collection, list[DishTable]]
@@ -68,6 +69,8 @@ def _read_file(address: str, request: Request) -> _Read:
     side = yelp.side_of(name)
     if side and (restaurants := yelp.read_yelp(Folder.listed(parent), request, only=side)):
         return restaurants, []
+    if recipe := read_recipe_file(address, request):
+        return recipe, []
     return _read_tables([open_dish_table(address, request)])
 
 
@@ -86,7 +89,7 @@ def _read_folder(folder: Folder, request: Request) -> _Read:
     # Class folders often come with a table of class names or of statistics.
     if photos.layout == "class-folders":
         return photos, []
-    if tables and any(role in s.roles for s in sources for role in CONTENT_ROLES):
+    if tables and any(source.has_content() for source in sources):
         return tables
     errors += map(no_content_error, sources)
     if photos.dishes and (request.for_prediction or request.options.labels or not errors):
@@ -103,10 +106,12 @@ def _read_folder(folder: Folder, request: Request) -> _Read:
 def _recipes_or_their_table(folder: Folder, recipes: Collection, request: Request) -> _Read:
     """One recipe file beside a table of recipes is a stray."""
     if len(recipes.dishes) == 1:
-        others = [file for file in folder.files if suffix_of(file) not in JSON_SUFFIXES]
-        sources, _ = find_dish_tables(Folder(folder.address, others), request)
-        if any("ingredients" in source.roles for source in sources):
-            return _read_tables(sources)
+        stray = recipes.dishes[0].id
+        others = [file for file in folder.files if posixpath.splitext(file)[0] != stray]
+        with suppress(UserError):
+            sources, _ = find_dish_tables(Folder(folder.address, others), request)
+            if any("ingredients" in s.roles and len(s.table.numbers) > 1 for s in sources):
+                return _read_tables(sources)
     return recipes, []
 
 

@@ -6,27 +6,48 @@ import posixpath
 import re
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
+from deepfoodie import storage
 from deepfoodie.datasets import cells
 from deepfoodie.datasets.collection import Collection
 from deepfoodie.datasets.columns import Request
 from deepfoodie.datasets.dish import Dish
-from deepfoodie.datasets.folder import Folder, folded, without_photo_suffix
-from deepfoodie.datasets.tables import as_text, read_content
+from deepfoodie.datasets.folder import Folder, PhotoFinder, folded, is_url, without_photo_suffix
+from deepfoodie.datasets.text_files import read_text
 from deepfoodie.errors import UserError
+from deepfoodie.photos.decoding import PHOTO_SUFFIXES, PhotoError
 
 Recipe = dict[str, Any]
 """With its keys in lower case."""
 
 _LABELS = {"cuisine": "recipeCuisine", "category": "recipeCategory", "tags": "keywords"}
+_SUFFIXES = (".json", ".jsonld")
+_MAX_RECIPE_BYTES = 1_000_000  # a larger file, given alone, is a table
 _ENTITY = re.compile(r"&#?\w+;")
+
+
+def read_recipe_file(address: str, request: Request) -> Collection | None:
+    """One recipe with the photo beside it, without a listing of the folder that it lies in."""
+    parent, name = posixpath.split(address)
+    if not name.lower().endswith(_SUFFIXES) or storage.size(address) > _MAX_RECIPE_BYTES:
+        return None
+    recipes = _read(address, request)
+    if isinstance(recipes, str) or len(recipes) != 1:
+        return None
+    stem = posixpath.splitext(name)[0]
+    names = [stem + case(suffix) for suffix in PHOTO_SUFFIXES for case in (str.lower, str.upper)]
+    names += [image for image in _local_images(recipes[0]) if ".." not in image and image[0] != "/"]
+    photos = islice((file for file in names if storage.is_file(storage.join(parent, file))), 1)
+    return read_recipe_files(Folder(parent, [name, *photos]), request)
 
 
 def read_recipe_files(folder: Folder, request: Request) -> Collection | None:
     """None unless some file is one recipe: a lone file of many is a table."""
-    files = [file for file in folder.files if file.lower().endswith((".json", ".jsonld"))]
+    files = [file for file in folder.files if file.lower().endswith(_SUFFIXES)]
     with ThreadPoolExecutor(8) as pool:
         contents = list(pool.map(lambda file: _read(folder.address_of(file), request), files))
     if not any(isinstance(recipes, list) and len(recipes) == 1 for recipes in contents):
@@ -34,6 +55,7 @@ def read_recipe_files(folder: Folder, request: Request) -> Collection | None:
     photos = defaultdict(list)
     for file in folder.photos:
         photos[folded(without_photo_suffix(file))].append(folder.address_of(file))
+    finder = PhotoFinder(folder, request.options.allow_outside)
     collection = Collection("recipe-files")
     copies: dict[object, list[tuple[Dish, list[str]]]] = defaultdict(list)
     for file, recipes in zip(files, contents, strict=True):
@@ -45,7 +67,8 @@ def read_recipe_files(folder: Folder, request: Request) -> Collection | None:
         for recipe in recipes:
             dish, problems = _dish(name, recipe, request)
             identity = (folded(dish.title), dish.ingredients or dish.text)
-            copies[identity].append((replace(dish, photos=beside), problems))
+            shown = beside or _named_photos(recipe, posixpath.dirname(file), finder)
+            copies[identity].append((replace(dish, photos=shown), problems))
     for alike in copies.values():
         (dish, problems), *others = sorted(alike, key=lambda c: (not c[0].photos, len(c[0].id)))
         collection.add(dish, problems)
@@ -61,10 +84,24 @@ def read_recipe_files(folder: Folder, request: Request) -> Collection | None:
     return collection
 
 
+def _local_images(recipe: Recipe) -> list[str]:
+    with suppress(cells.CellError):
+        return [name for name in cells.values_of(recipe.get("image")) if not is_url(name)]
+    return []
+
+
+def _named_photos(recipe: Recipe, parent: str, finder: PhotoFinder) -> tuple[str, ...]:
+    """`image` mostly points into the site that the recipe came from, so a miss is no fault."""
+    for name in _local_images(recipe):
+        with suppress(PhotoError):
+            return (finder.find(posixpath.join(parent, name)),)
+    return ()
+
+
 def _read(address: str, request: Request) -> list[Recipe] | str:
     """The file's recipes, or the reason why it cannot be read."""
     try:
-        text = as_text(address, read_content(address), request)
+        text = read_text(address, request)
         found = _recipes_in(json.loads(text, strict=False), outermost=True)
     except (UserError, ValueError, RecursionError) as error:
         return f"the file is not valid JSON ({error})"

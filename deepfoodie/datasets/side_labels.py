@@ -1,16 +1,16 @@
 """Labels from a side table, joined to dishes of any layout."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from deepfoodie import storage
-from deepfoodie.datasets.cells import value_of
+from deepfoodie.datasets.cells import SPREADSHEET_ERRORS, value_of
 from deepfoodie.datasets.collection import Collection
-from deepfoodie.datasets.columns import Request, Roles, find_column, find_roles, key_of
+from deepfoodie.datasets.columns import Labels, Request, Roles, find_column, find_roles, key_of
 from deepfoodie.datasets.dish import Dish
 from deepfoodie.datasets.folder import Folder, folded, photo_name, without_photo_suffix
-from deepfoodie.datasets.table_dishes import DishTable, Labels
+from deepfoodie.datasets.table_dishes import DishTable
 from deepfoodie.datasets.tables import TABLE_SUFFIXES, Table, read_table, suffix_of
 from deepfoodie.errors import UserError
 
@@ -99,7 +99,7 @@ def _best_match(
     shared = [key for key in keys if any(find_column(s.table, key) for s in sources)]
     own = {
         "id": [dish.id for dish in dishes],
-        "photo": [photo_name(dish.photos[0]) if dish.photos else "" for dish in dishes],
+        "photo": [dish.photos[0] if dish.photos else "" for dish in dishes],
         "group": [dish.group or "" for dish in dishes],
         "title": [dish.title for dish in dishes],
     }
@@ -133,18 +133,32 @@ def _shared_values(sources: Sequence[DishTable], key: str) -> list[str]:
 
 
 def _match(side: Table, key: str, values: Sequence[str]) -> _Match:
-    exact, loose = defaultdict(list), defaultdict(list)
-    present = set(values)
+    """Values match as they are, or by a looser form that only one value on each side has."""
+    rows = defaultdict(list)
     for row, value in enumerate(map(value_of, side.columns[key])):
-        if _is_key(value):
-            exact[value].append(row)
-            if value not in present:
-                loose[folded(without_photo_suffix(value))].append(row)
-    return key, [exact.get(v) or loose.get(folded(without_photo_suffix(v)), []) for v in values]
+        if value and value not in SPREADSHEET_ERRORS:
+            rows[value].append(row)
+    wanted = set(values)
+    for loosen in (without_photo_suffix, photo_name):
+        theirs, ours = _by_loose_form(rows, loosen), _by_loose_form(wanted, loosen)
+        for form in theirs.keys() & ours.keys():
+            if theirs[form] not in wanted and _paths_agree(theirs[form], ours[form]):
+                rows.setdefault(ours[form], rows[theirs[form]])
+    return key, [rows.get(value, []) for value in values]
 
 
-def _is_key(value: str) -> bool:
-    return bool(value) and value != "#NAME?"
+def _paths_agree(*paths: str) -> bool:
+    """`images/pie/1.jpg` can be `pie/1`, but not `cake/1`."""
+    tails = ("/" + folded(without_photo_suffix(path)).replace("\\", "/") for path in paths)
+    shorter, longer = sorted(tails, key=len)
+    return longer.endswith(shorter)
+
+
+def _by_loose_form(values: Iterable[str], loosen: Callable[[str], str]) -> dict[str, str]:
+    alike = defaultdict(list)
+    for value in values:
+        alike[folded(loosen(value))].append(value)
+    return {form: found[0] for form, found in alike.items() if form and len(found) == 1}
 
 
 def _quality(match: _Match) -> int:

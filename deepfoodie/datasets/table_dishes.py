@@ -8,14 +8,20 @@ from functools import cached_property
 
 from deepfoodie.datasets import cells
 from deepfoodie.datasets.collection import Collection, photo_problem
-from deepfoodie.datasets.columns import LIST_LABELS, Request, Roles, are_numbered, key_of
+from deepfoodie.datasets.columns import (
+    ANY_FILE,
+    LIST_LABELS,
+    Labels,
+    Request,
+    Roles,
+    are_numbered,
+    key_of,
+)
 from deepfoodie.datasets.dish import Dish, Split
 from deepfoodie.datasets.folder import Folder, PhotoFinder, is_photo, is_url, photo_name
 from deepfoodie.datasets.tables import Table
 from deepfoodie.errors import UserError
 from deepfoodie.photos.decoding import PhotoError
-
-Labels = dict[str, tuple[str, ...]]
 
 
 @dataclass(slots=True)
@@ -64,6 +70,9 @@ class DishTable:
             collection.leave_out(self.table.place(number), reason)
         return collection
 
+    def has_content(self) -> bool:
+        return any(role in self.roles for role in ("title", "ingredients", "text", "photos"))
+
     def columns(self) -> dict[str, str | list[str]]:
         return {
             "labels" if role == "label" else role: (
@@ -79,7 +88,7 @@ class DishTable:
 
     def splits(self) -> list[Split | None]:
         words = self.values("split")
-        splits = list(map(cells.split_named, words))
+        splits = [cells.split_named(word) for word in words]
         for number, word, split in zip(self.table.numbers, words, splits, strict=True):
             if word and not split and not self.request.for_prediction:
                 raise UserError(
@@ -97,14 +106,14 @@ class DishTable:
             cells.separator_in(self.table.columns[c], "|;," if key_of(c) in LIST_LABELS else "|;")
             for c in columns
         ]
+        names = list(map(self.request.label_name, columns))
         for row in range(len(self.table.numbers)):
             labels, problems = {}, []
-            for column, separator in zip(columns, separators, strict=True):
+            for column, name, separator in zip(columns, names, separators, strict=True):
                 cell = self.table.columns[column][row]
                 try:
                     if cell == [] or cells.value_of(cell):
-                        values = cells.items_of(cell, separator)
-                        labels[column.lower()] = tuple(dict.fromkeys(values))
+                        labels[name] = cells.values_of(cell, separator)
                 except cells.CellError as error:
                     problems.append(f"{column}: the cell {error}")
             yield labels, problems
@@ -142,6 +151,9 @@ class DishTable:
         # The column that finds most wins. Others that find any stand in for its empty cells.
         found = {column: sum(len(row.addresses) for row in read[column]) for column in columns}
         best, *others = sorted(columns, key=lambda column: -found[column])
+        if not found[best] and key_of(best) in ANY_FILE:  # it names pages or texts, say
+            del self.roles["photos"]
+            return self._photos_named_by_id(splits)
         self.roles["photos"] = [best]
         rows = zip(read[best], *(read[column] for column in others if found[column]), strict=True)
         return [next((photos for photos in row if photos.names), row[0]) for row in rows]
@@ -160,7 +172,7 @@ class DishTable:
         for cell, split in zip(self.table.columns[column], splits, strict=True):
             photos = _Photos()
             try:
-                for name in filter(cells.value_of, cells.items_of(cell)):
+                for name in cells.values_of(cell):
                     self._look_up(name, split, photos)
             except cells.CellError as error:
                 photos.problems.append(f"{column}: the cell {error}")

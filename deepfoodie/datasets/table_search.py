@@ -5,10 +5,10 @@ import re
 
 from deepfoodie import storage
 from deepfoodie.datasets.cells import split_named
-from deepfoodie.datasets.columns import CONTENT_ROLES, Request, find_roles
+from deepfoodie.datasets.columns import Request, find_roles
 from deepfoodie.datasets.folder import Folder, split_in
 from deepfoodie.datasets.table_dishes import DishTable
-from deepfoodie.datasets.tables import TABLE_SUFFIXES, read_table, suffix_of
+from deepfoodie.datasets.tables import TABLE_SUFFIXES, NotDishes, read_table, suffix_of
 from deepfoodie.errors import UserError
 
 _MAX_TABLES = 200
@@ -18,17 +18,17 @@ _SHARD = re.compile(r"-\d+-of-\d+")
 def open_dish_table(address: str, request: Request, folder: Folder | None = None) -> DishTable:
     table = read_table(address, request)
     if not table.numbers:
-        table.require_every_row()
-        raise UserError(f"{address} has no rows. A table needs a header, then a row a dish.")
-    roles = find_roles(table, request)
-    could_name_photos = folder and folder.photos and "id" in roles
-    if not could_name_photos and not any(role in roles for role in CONTENT_ROLES):
-        raise no_content_error(DishTable(table, roles, request))
-    return DishTable(table, roles, request, folder)
+        cause = f" (row {table.faults[0][0]}: {table.faults[0][1]})" if table.faults else ""
+        raise NotDishes(f"{address} has no rows{cause}. It needs a header and a row a dish.")
+    source = DishTable(table, find_roles(table, request), request, folder)
+    could_name_photos = folder and folder.photos and "id" in source.roles
+    if not could_name_photos and not source.has_content():
+        raise no_content_error(source)
+    return source
 
 
-def no_content_error(source: DishTable) -> UserError:
-    return UserError(
+def no_content_error(source: DishTable) -> NotDishes:
+    return NotDishes(
         f"{source.table.describe()} None is known to hold ingredients, photos, titles or text."
         " Name them with --set data.ingredients=COLUMN, data.photos, data.title or data.text."
     )
@@ -40,32 +40,37 @@ def find_dish_tables(folder: Folder, request: Request) -> tuple[list[DishTable],
     files = [
         file
         for file in folder.files
-        if suffix_of(file) in TABLE_SUFFIXES and folder.address_of(file) != side
+        if suffix_of(file) in TABLE_SUFFIXES
+        and folder.address_of(file) != side
+        and "sample_submission" not in file.lower()
     ]
-    errors: list[UserError] = []
+    found: dict[str, DishTable] = {}
+    errors: dict[str, UserError] = {}
     for depth in sorted({file.count("/") for file in files}):
         level = [file for file in files if file.count("/") == depth]
-        if len(level) > _MAX_TABLES:  # a file a dish, not a table
+        if len(level) > _MAX_TABLES:  # a file a photo, not a table
             level = [file for file in level if suffix_of(file) != ".json"]
-        found = {}
         for file in level:
+            below = folder.below(posixpath.dirname(file))
             try:
-                below = folder.below(posixpath.dirname(file))
-                found[file] = open_dish_table(folder.address_of(file), request, below)
+                address = folder.address_of(file)
+                found[file] = open_dish_table(address, request, below if below.photos else folder)
             except UserError as error:
-                if _is_one_of_the_splits(file, level):
-                    raise
-                errors.append(error)
+                errors[file] = error
         if found:
-            return _chosen(folder, found), errors
-    return [], errors
+            break
+    for file, problem in errors.items():
+        if _is_needed(file, problem, found):
+            raise problem
+    return _chosen(folder, found) if found else [], list(errors.values())
 
 
-def _is_one_of_the_splits(file: str, level: list[str]) -> bool:
-    """Passing over a damaged `test.csv` beside `train.csv` would silently lose the split."""
-    return bool(split_in(file)) and any(
-        other != file and split_in(other) and _family(other) == _family(file) for other in level
-    )
+def _is_needed(file: str, problem: UserError, found: dict[str, DishTable]) -> bool:
+    """Whether passing over a file could lose a split, or leave a lesser table in its place."""
+    if split_in(file) and _family(file) in map(_family, found):
+        return True
+    has_recipes = any("ingredients" in source.roles for source in found.values())
+    return not isinstance(problem, NotDishes) and not has_recipes
 
 
 def _family(file: str) -> str:
@@ -76,7 +81,7 @@ def _family(file: str) -> str:
 
 def _chosen(folder: Folder, found: dict[str, DishTable]) -> list[DishTable]:
     def richness(source: DishTable) -> tuple[bool, bool]:
-        return "ingredients" in source.roles, any(r in source.roles for r in CONTENT_ROLES)
+        return "ingredients" in source.roles, source.has_content()
 
     # A table of tags or of photo credits may lie beside the recipes.
     best = max(map(richness, found.values()))

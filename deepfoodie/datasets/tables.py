@@ -1,37 +1,36 @@
 """A table file of any format, as named columns of cells."""
 
 import csv
-import gzip
 import io
-import json
 import posixpath
 import re
 import warnings
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-import charset_normalizer
-
 from deepfoodie import storage
 from deepfoodie.datasets.cells import text_of
 from deepfoodie.datasets.columns import Request, key_of
+from deepfoodie.datasets.json_records import json_records
+from deepfoodie.datasets.text_files import as_text, check_size, read_content
 from deepfoodie.errors import UserError
 
-MAX_TABLE_BYTES = 2_000_000_000
 MAX_CELL_CHARACTERS = 1_000_000
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".jsonld")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".parquet", *JSON_SUFFIXES)
 
 _SEPARATORS = ",\t;|"
 _ROWS_ABOVE_HEADER = 30
-_TOO_LARGE = f"is over the limit of {MAX_TABLE_BYTES // 10**9} GB a table. Use part of it."
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+
+
+class NotDishes(UserError):
+    """A sound file that holds something else, which a search of a folder may pass over."""
 
 
 @dataclass(frozen=True)
@@ -73,34 +72,6 @@ def read_table(address: str, request: Request) -> Table:
     if suffix_of(address) in JSON_SUFFIXES:
         return _from_json(address, text)
     return _from_separated(address, text, request.header_words())
-
-
-def read_content(address: str) -> bytes:
-    if storage.size(address) > MAX_TABLE_BYTES:
-        raise UserError(f"{address} {_TOO_LARGE}")
-    content = storage.read_bytes(address)
-    if not content.startswith(b"\x1f\x8b"):
-        return content
-    try:
-        with gzip.open(io.BytesIO(content)) as file:
-            # Seeking measures the content without holding it.
-            if file.seek(MAX_TABLE_BYTES + 1) > MAX_TABLE_BYTES:
-                raise UserError(f"{address} {_TOO_LARGE}")
-        return gzip.decompress(content)
-    except (OSError, EOFError, zlib.error) as error:
-        raise UserError(f"{address} is a damaged gzip file ({error}). Copy it again.") from None
-
-
-def as_text(address: str, content: bytes, request: Request) -> str:
-    named = request.options.encoding
-    encodings = [named] if named else ["utf_8", "utf_16", "cp1252"]
-    match = charset_normalizer.from_bytes(content, cp_isolation=encodings).best()
-    if match is None:
-        raise UserError(
-            f"{address} is not text in {named or 'UTF-8, UTF-16 or Windows-1252'}."
-            " Save it as UTF-8, or name its encoding with --set data.encoding=NAME."
-        )
-    return str(match)
 
 
 def _from_separated(address: str, text: str, words: set[str]) -> Table:
@@ -188,8 +159,7 @@ def _from_workbook(address: str, content: bytes, request: Request) -> Table:
     words = request.header_words()
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
-        if sum(member.file_size for member in archive.infolist()) > MAX_TABLE_BYTES:
-            raise UserError(f"{address} {_TOO_LARGE}")
+        check_size(address, sum(member.file_size for member in archive.infolist()))
         with warnings.catch_warnings(action="ignore"):  # of styles that it does not know
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = {}
@@ -238,7 +208,7 @@ def _from_parquet(address: str, content: bytes) -> Table:
 
 
 def _from_json(address: str, text: str) -> Table:
-    records, faults = _json_records(address, text)
+    records, faults = json_records(address, text)
     faults += [(n, "it is not a JSON object") for n, r in records if not isinstance(r, dict)]
     records = [(number, record) for number, record in records if isinstance(record, dict)]
     # Records written by hand differ in the case of their keys.
@@ -246,52 +216,9 @@ def _from_json(address: str, text: str) -> Table:
     for key in dict.fromkeys(key for _, record in records for key in record):
         spellings.setdefault(key.strip().lower(), []).append(key)
     if len(spellings) > 1000:
-        raise UserError(f"{address} is not a table: its records have {len(spellings):,} keys.")
+        raise NotDishes(f"{address} is not a table: its records have {len(spellings):,} keys.")
     columns = (
         (keys[0], [next((r[key] for key in keys if key in r), None) for _, r in records])
         for keys in spellings.values()
     )
     return Table(address, _named(columns), [number for number, _ in records], faults)
-
-
-def _json_records(address: str, text: str) -> tuple[list[tuple[int, Any]], list[tuple[int, str]]]:
-    try:
-        return list(enumerate(_records_in(json.loads(text, strict=False)), 1)), []
-    except (ValueError, RecursionError) as error:
-        problem = f"{address} is not valid JSON or JSON Lines ({error})."
-    records, faults = [], []
-    if re.match(r"\s*\[|\s*\{\s*\n", text) is None:
-        for number, line in enumerate(text.split("\n"), 1):
-            try:
-                if line.strip():
-                    records.append((number, json.loads(line, strict=False)))
-            except (ValueError, RecursionError) as error:
-                faults.append((number, f"it is not valid JSON ({error})"))
-    if not records and text.strip():
-        raise UserError(problem)
-    return records, faults
-
-
-def _records_in(document: Any) -> list[Any]:
-    """A list of records, bare or in a wrapper; records by id; pandas' columns; or one record."""
-    if not isinstance(document, dict):
-        return document if isinstance(document, list) else [document]
-    keys = set(map(key_of, document))
-    if {"columns", "data"} <= document.keys() and isinstance(document["columns"], list):
-        with suppress(TypeError, ValueError):
-            names = list(map(str, document["columns"]))
-            return [dict(zip(names, row, strict=True)) for row in document["data"]]
-    values = list(document.values())
-    is_record = bool(keys & {"ingredients", "ingredient", "image", "imagename", "photo"})
-    if values and all(isinstance(value, dict) for value in values):
-        if is_record or "title" in keys:
-            return [{key: cells.get(row) for key, cells in document.items()} for row in values[0]]
-        if len(values) > 1:
-            return [{"id": key} | record for key, record in document.items()]
-        return _records_in(values[0])
-    if is_record and all(isinstance(v, list) and len(v) == len(values[0]) for v in values):
-        return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
-    lists = [v for v in values if isinstance(v, list) and v and isinstance(v[0], dict)]
-    if is_record or not lists:
-        return [document]
-    return max(lists, key=len)

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from deepfoodie.datasets.cells import value_of
 from deepfoodie.datasets.collection import Collection, photo_problem
-from deepfoodie.datasets.columns import Request, find_column
+from deepfoodie.datasets.columns import Labels, Request, find_column
 from deepfoodie.datasets.dish import Dish, Split
-from deepfoodie.datasets.folder import Folder, PhotoFinder, photo_name
-from deepfoodie.datasets.table_dishes import Labels
+from deepfoodie.datasets.folder import Folder, PhotoFinder, photo_name, split_in
 from deepfoodie.datasets.tables import TABLE_SUFFIXES, Table, read_table, suffix_of
 from deepfoodie.errors import UserError
 from deepfoodie.photos.decoding import PhotoError
@@ -54,9 +53,11 @@ def read_yelp(folder: Folder, request: Request, only: Split | None = None) -> Co
         by_restaurant = {}
         if side in labels:
             by_restaurant = _labels(read_table(folder.address_of(labels[side]), request))
+        if by_restaurant:
             collection.columns["labels"] = ["labels"]
         table = read_table(folder.address_of(pairs[side]), request)
-        finder = PhotoFinder(folder, request.options.allow_outside)
+        own = [file for file in folder.files if split_in(file.partition("/")[0]) in (side, None)]
+        finder = PhotoFinder(Folder(folder.address, own), request.options.allow_outside)
         _add_pairs(collection, table, finder, by_restaurant, side, keep_split=len(sides) > 1)
     return collection
 
@@ -100,7 +101,7 @@ def _labels(table: Table) -> dict[str, Labels]:
     table.require_every_row()
     labels = {}
     for number, restaurant, cell in _rows(table, "business_id", "labels"):
-        words = re.findall(r"\w+", cell)
+        words = re.findall(r"\w+", cell.lower())
         if unknown := [word for word in words if word not in _ATTRIBUTE_BY_WORD]:
             raise UserError(
                 f"{table.place(number)}: {unknown[0]!r} is not one of Yelp's labels, 0 to 8."
@@ -108,12 +109,13 @@ def _labels(table: Table) -> dict[str, Labels]:
             )
         names = dict.fromkeys(_ATTRIBUTE_BY_WORD[word] for word in words)
         labels[restaurant] = {"attributes": tuple(names)}
-    return labels
+    # One empty cell says that none apply; a column of them, as in a submission form, says nothing.
+    return labels if any(row["attributes"] for row in labels.values()) else {}
 
 
 def _rows(table: Table, first: str, second: str) -> Iterator[tuple[int, str, str]]:
     one, other = find_column(table, first), find_column(table, second)
     if not (one and other):
         raise UserError(f"{table.describe()} Yelp's layout needs {first} and {second}.")
-    values = (map(value_of, table.columns[column]) for column in (one, other))
-    return zip(table.numbers, next(values), next(values), strict=True)
+    firsts, seconds = map(value_of, table.columns[one]), map(value_of, table.columns[other])
+    return zip(table.numbers, firsts, seconds, strict=True)
