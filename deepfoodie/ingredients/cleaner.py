@@ -12,7 +12,7 @@ from deepfoodie.ingredients.nouns import noun_name
 from deepfoodie.ingredients.options import IngredientOptions
 from deepfoodie.ingredients.prose import foods_in_prose
 from deepfoodie.ingredients.reading import read_line
-from deepfoodie.ingredients.tokens import key_of, keys_of
+from deepfoodie.ingredients.tokens import keys_of
 
 __all__ = ["ALLERGEN_GROUPS", "AllergenState", "CleanLine", "CleanRecipe", "Cleaner", "clean"]
 
@@ -145,7 +145,7 @@ class Cleaner:
             counts,
             is_known=lambda name: self._food(name) is not None,
             allergens_of=lambda name: frozenset(self.allergens_of(name)),
-            is_form=lambda word: key_of(word) in self._lexicon.forms,
+            is_form=self._lexicon.is_form,
         )
 
     def _food(self, name: str) -> Food | None:

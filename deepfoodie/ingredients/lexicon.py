@@ -62,6 +62,10 @@ class Lexicon:
     def find(self, name: str) -> Food | None:
         return self.foods.get(name.strip().lower()) or self.spellings.get(keys_of(name))
 
+    def is_form(self, word: str) -> bool:
+        keys = keys_of(word)[-1:]
+        return self.kinds.get(keys) == "vague" or not self.forms.isdisjoint(keys)
+
     def parents(self, food: Food) -> Iterator[str]:
         while food.parent:
             yield food.parent

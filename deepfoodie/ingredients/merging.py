@@ -25,8 +25,8 @@ def careful_merges(
 ) -> dict[str, str]:
     """The same rules, for unknown names alone, and never between names whose allergens differ.
 
-    One shared word is weak evidence, so it must be the whole of the other name, and the name must
-    not end in a word like "butter" or "paste", where what stands in front is the food.
+    One shared word is weak evidence, so it must be the whole of the other name. In a name that ends
+    in a form, such as "butter" or "dressing", what stands in front is the food: it needs two.
     """
 
     def last_two(name: str) -> list[Hashable]:
@@ -34,15 +34,16 @@ def careful_merges(
 
     def first_or_last(name: str) -> list[Hashable]:
         words = name.split()
-        shared = [] if is_form(words[-1]) else [words[-1], words[0]]
-        return [(word, allergens_of(name)) for word in shared]
+        return [(word, allergens_of(name)) for word in (words[-1], words[0])]
 
     def rank(name: str) -> tuple[bool, int]:
         return not is_known(name), len(name.split())
 
     def allowed(name: str, target: str) -> bool:
-        shares_two = name.split()[-2:] == target.split()[-2:]
-        return not is_known(name) and (shares_two or len(target.split()) == 1)
+        words, others = name.split(), target.split()
+        if is_form(words[-1]):
+            return others == words[-2:] and not is_known(name)
+        return (others[-2:] == words[-2:] or len(others) == 1) and not is_known(name)
 
     return _apply(counts, [last_two, first_or_last], allowed, rank)
 

@@ -44,8 +44,10 @@ def read_phrase(run: list[Piece], text: str, lexicon: Lexicon) -> Phrase | None:
             freed = _freed(food, claim, text, lexicon)
             mentioned = [*(other for other in mentioned if other != food), freed]
             food = freed
-    if len(mentioned) > 1 and food.parts and text[core[0].start : core[-1].end].istitle():
-        unknown = _plain_name(core, text)  # "Cranberry Croutons" is another recipe's title.
+    # "Cranberry Croutons" is the title of another recipe, whose list we do not have.
+    is_title = food.parts and text[core[0].start : core[-1].end].istitle()
+    if is_title and not {other.name for other in mentioned} <= lexicon.held_by(food):
+        unknown = _plain_name(core, text)
     return Phrase(_as_written(run, naming[0], naming[-1], text), food, tuple(mentioned), unknown)
 
 

@@ -63,8 +63,11 @@ def split_into_runs(pieces: list[Piece]) -> Iterator[Run]:
 
 def drop_equipment(runs: list[Run]) -> bool:
     """Empties "a cake pan", but not "a pan of cake" or "shrimp skewers". Says if it found any."""
-    found = False
+    found = after_tool = False
     for run in runs:
+        if after_tool and run.opener == "or":  # Pie weights or dried beans.
+            run.role = "aside"
+        after_tool = False
         things = [piece for piece in run.pieces if piece.kind in (*NAMING, "equipment", "holder")]
         if not things or things[-1].kind in NAMING:
             continue
@@ -74,7 +77,8 @@ def drop_equipment(runs: list[Run]) -> bool:
             kept.pop()
         holds_food = any(piece.kind == "food" for piece in kept)
         run.pieces = kept if holds_food else []
-        found |= run.role == "main" and not holds_food
+        after_tool = run.role == "main" and not holds_food
+        found |= after_tool
     if found and not any(run.role == "main" and run.has("food") for run in runs):
         for run in runs:
             run.role, run.pieces = "remark", [p for p in run.pieces if p.kind == "food"]

@@ -15,7 +15,7 @@ SPELLINGS = {
     "garlic": ["5 cloves of garlic", "1 bulb garlic, cloves peeled", "2 fat garlic cloves"],
     "clove": ["3 cloves", "pinch of ground cloves"],
     "cilantro": ["a handful of coriander", "coriander (cilantro) leaves", "2 tbsp hara dhania"],
-    "coriander": ["1 tsp ground coriander", "2 tsp coriander seeds, chopped"],
+    "coriander seed": ["1 tsp ground coriander", "2 tsp coriander seeds, chopped"],
     "zucchini": ["2 courgettes", "1 lb. zucchini, cut into coins"],
     "arugula": ["50 g wild rocket", "baby arugula"],
     "powdered sugar": ["icing (confectioner's) sugar", "2 cups confectioners’ sugar"],

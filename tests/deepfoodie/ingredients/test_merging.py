@@ -20,7 +20,7 @@ def test_unknown_names_join_by_two_words_then_by_one():
 
 def test_known_foods_forms_and_allergens_stay_apart():
     names = ["tomato", "cherry tomato", "peanut zorb tomato", "butter", "zorb butter"]
-    assert CAREFUL.merges(dict.fromkeys([*names, "tomato paste", "zorb paste"], 1)) == {}
+    assert CAREFUL.merges(dict.fromkeys([*names, "zorb paste", "tomato dip", "dip"], 1)) == {}
 
 
 NAMES = st.lists(
