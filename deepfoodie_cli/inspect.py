@@ -36,8 +36,8 @@ def inspect(
     from deepfoodie.datasets.reading import read_dataset
     from deepfoodie_cli import terminal
 
-    chosen = load_config(config, settings, {"data.labels": labels})
-    dataset = read_dataset(data, chosen.data, target or getattr(chosen, "target", None))
+    chosen = load_config(config, settings, {"data.labels": labels, "target.name": target})
+    dataset = read_dataset(data, chosen.data, chosen.target.name)
     found = check_photos(dataset, math.inf if all_photos else _PHOTO_SECONDS)
     if as_json:
         records = map(_dish_record, found.dataset.dishes) if dishes else [_summary(found)]

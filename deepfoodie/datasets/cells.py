@@ -28,8 +28,8 @@ _LIST_START = re.compile(r"""\[\s*['"‘’“”{\[]""")
 _ANY_QUOTE = """['"‘’“”]"""
 _LOOSELY_QUOTED_LIST = re.compile(rf"\[\s*{_ANY_QUOTE}(.*){_ANY_QUOTE}[\s,]*+\]", re.DOTALL)
 _BETWEEN_ITEMS = re.compile(rf"{_ANY_QUOTE}\s*+,\s*+{_ANY_QUOTE}")
-_TIDY = {"\r\n": "\n", "\r": "\n", "\xa0": " ", "\0": "", "\ufeff": "", "\u200b": ""}
-_UNTIDY = re.compile("\r\n?|[\xa0\0\ufeff\u200b\ud800-\udfff]")
+_TIDY = {"\r": "\n", "\xa0": " ", "\0": "", "\ufeff": "", "\u200b": ""}
+_UNTIDY = re.compile("[\r\xa0\0\ufeff\u200b\ud800-\udfff]")
 _BARE_LIST = re.compile(r"\[([^\[\]]*)\]")
 _LINE_BREAK = re.compile(r"[\n\v\u2028]+|<br\s*/?>", re.IGNORECASE)
 
@@ -40,7 +40,10 @@ class CellError(ValueError):
 
 def tidied(text: str) -> str:
     """Without the invisible leftovers of exports, or anything that UTF-8 cannot hold."""
-    return _UNTIDY.sub(lambda found: _TIDY.get(found[0], "\ufffd"), text).strip()
+    if not text.isprintable():
+        text = text.replace("\r\n", "\n")
+        text = _UNTIDY.sub(lambda found: _TIDY.get(found[0], "\ufffd"), text)
+    return text.strip()
 
 
 def text_of(cell: object) -> str:

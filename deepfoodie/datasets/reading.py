@@ -83,7 +83,7 @@ def _read_folder(folder: Folder, request: Request) -> _Read:
         return _recipes_or_their_table(folder, recipes, request)
     sources, errors = find_dish_tables(folder, request)
     tables = _read_tables(sources) if sources else None
-    if tables and any("photos" in s.roles or "ingredients" in s.roles for s in sources):
+    if tables and any(source.has_dishes() for source in sources):
         return tables
     photos = photo_folders.read_photo_folders(folder)
     # Class folders often come with a table of class names or of statistics.

@@ -70,8 +70,12 @@ class DishTable:
             collection.leave_out(self.table.place(number), reason)
         return collection
 
+    def has_dishes(self) -> bool:
+        """Beyond doubt: many a table that is not of dishes has names or text."""
+        return "ingredients" in self.roles or "photos" in self.roles
+
     def has_content(self) -> bool:
-        return any(role in self.roles for role in ("title", "ingredients", "text", "photos"))
+        return self.has_dishes() or "title" in self.roles or "text" in self.roles
 
     def columns(self) -> dict[str, str | list[str]]:
         return {

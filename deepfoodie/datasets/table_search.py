@@ -8,7 +8,7 @@ from deepfoodie.datasets.cells import split_named
 from deepfoodie.datasets.columns import Request, find_roles
 from deepfoodie.datasets.folder import Folder, split_in
 from deepfoodie.datasets.table_dishes import DishTable
-from deepfoodie.datasets.tables import TABLE_SUFFIXES, NotDishes, read_table, suffix_of
+from deepfoodie.datasets.tables import TABLE_SUFFIXES, NotDishes, Table, read_table, suffix_of
 from deepfoodie.errors import UserError
 
 _MAX_TABLES = 200
@@ -57,8 +57,10 @@ def find_dish_tables(folder: Folder, request: Request) -> tuple[list[DishTable],
                 found[file] = open_dish_table(address, request, below if below.photos else folder)
             except UserError as error:
                 errors[file] = error
-        if found:
+        if any(source.has_dishes() for source in found.values()):
             break
+    # A one-record JSON file with just a name is a manifest or a photo's sidecar.
+    found = {file: s for file, s in found.items() if s.has_dishes() or not _is_sidecar(s.table)}
     for file, problem in errors.items():
         if _is_needed(file, problem, found):
             raise problem
@@ -73,6 +75,10 @@ def _is_needed(file: str, problem: UserError, found: dict[str, DishTable]) -> bo
     return not isinstance(problem, NotDishes) and not has_recipes
 
 
+def _is_sidecar(table: Table) -> bool:
+    return suffix_of(table.address) == ".json" and len(table.numbers) == 1
+
+
 def _family(file: str) -> str:
     """The name without its split, shard number and format."""
     stem = _SHARD.sub("", posixpath.splitext(file.lower().removesuffix(".gz"))[0])
@@ -80,8 +86,8 @@ def _family(file: str) -> str:
 
 
 def _chosen(folder: Folder, found: dict[str, DishTable]) -> list[DishTable]:
-    def richness(source: DishTable) -> tuple[bool, bool]:
-        return "ingredients" in source.roles, source.has_content()
+    def richness(source: DishTable) -> tuple[bool, ...]:
+        return "ingredients" in source.roles, source.has_dishes(), source.has_content()
 
     # A table of tags or of photo credits may lie beside the recipes.
     best = max(map(richness, found.values()))

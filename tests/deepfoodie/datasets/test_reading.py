@@ -104,6 +104,15 @@ def test_a_lone_train_table_is_no_split(read):
     assert {dish.split for dish in read({"train.csv": TABLE}).dishes} == {None}
 
 
+def test_a_list_of_names_does_not_hide_a_deeper_table(read):
+    assert len(read({"authors.csv": "name\nJo\n", "export/r.csv": TABLE}).dishes) == 2
+
+
+def test_sidecar_files_are_not_tables(read):
+    sidecars = {f"{name}.jpg.json": {"title": name} for name in ("a", "b")}
+    assert read(sidecars, "a.jpg", "b.jpg").layout == "photos"
+
+
 def test_the_table_with_the_recipes_is_chosen(read):
     files = {
         "r.csv": TABLE,

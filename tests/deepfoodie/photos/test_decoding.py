@@ -7,7 +7,7 @@ import pillow_heif
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps
 
 from deepfoodie.photos import decoding
 from deepfoodie.photos.decoding import PhotoError, decode, read_photo
@@ -95,6 +95,15 @@ def test_a_transparent_palette_entry_goes_over_white():
 def test_deep_grey_is_scaled(form, value):
     content = saved(Image.fromarray(np.full((8, 8), value)), form)
     assert decode(content).getpixel((0, 0)) == (128, 128, 128)
+
+
+def test_a_colour_profile_is_applied():
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    # The same profile under another name, with its red and blue primaries swapped.
+    swapped = srgb.replace(b"rXYZ", b"....").replace(b"bXYZ", b"rXYZ").replace(b"....", b"bXYZ")
+    swapped = swapped.replace("sRGB".encode("utf-16-be"), "sBGR".encode("utf-16-be"))
+    stored = Image.merge("RGB", scene().split()[::-1])
+    assert difference(decode(saved(stored, "PNG", icc_profile=swapped)), scene()) < 1
 
 
 def test_a_damaged_colour_profile_is_passed_over():
