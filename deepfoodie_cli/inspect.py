@@ -97,7 +97,7 @@ def _print_summary(summary: dict[str, Any]) -> None:
     ]
     rows += [(f"{split} split", f"{count:,}") for split, count in summary["splits"].items()]
     rows += [
-        (f"label {name}", f"{label['values']:,} values, on {label['dishes']:,} dishes")
+        (f"target {name!r}", f"{label['values']:,} values, on {label['dishes']:,} dishes")
         for name, label in summary["labels"].items()
     ]
     print_table(("Layout", summary["layout"]), rows)

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Sequence
-from contextlib import suppress
 
 from deepfoodie import storage
 from deepfoodie.datasets import photo_folders, yelp
@@ -105,13 +104,17 @@ def _read_folder(folder: Folder, request: Request) -> _Read:
 
 def _recipes_or_their_table(folder: Folder, recipes: Collection, request: Request) -> _Read:
     """One recipe file beside a table of recipes is a stray."""
-    if len(recipes.dishes) == 1:
-        stray = recipes.dishes[0].id
-        others = [file for file in folder.files if posixpath.splitext(file)[0] != stray]
-        with suppress(UserError):
-            sources, _ = find_dish_tables(Folder(folder.address, others), request)
-            if any("ingredients" in s.roles and len(s.table.numbers) > 1 for s in sources):
-                return _read_tables(sources)
+    if len(recipes.dishes) != 1:
+        return recipes, []
+    others = [file for file in folder.files if posixpath.splitext(file)[0] != recipes.dishes[0].id]
+    try:
+        sources, _ = find_dish_tables(Folder(folder.address, others), request)
+    except UserError:
+        if {suffix_of(file) for file in others} & (set(TABLE_SUFFIXES) - {".json"}):
+            raise
+        sources = []  # other JSON files are passed over
+    if any("ingredients" in s.roles and len(s.table.numbers) > 1 for s in sources):
+        return _read_tables(sources)
     return recipes, []
 
 

@@ -127,6 +127,7 @@ def test_the_table_with_the_recipes_is_chosen(read):
     ("files", "message"),
     [
         ({"a.csv": TABLE, "b.csv": TABLE}, r"a\.csv, b\.csv"),
+        ({"a.csv": TABLE, "b.csv": TABLE, "stray.json": PIE}, r"a\.csv, b\.csv"),
         ({"train.csv": TABLE, "test.csv": ""}, r"test\.csv has no rows"),
         ({"r.csv": TABLE + '"', "tags.csv": "title,tags\nPie,x\n"}, r"r\.csv"),
         ({"r.csv": TABLE + '"', "a/1.jpg": "", "b/1.jpg": ""}, r"r\.csv"),
