@@ -3,23 +3,95 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
+from deepfoodie.clustering.options import ClusteringOptions
 from deepfoodie.datasets.options import DataOptions
+from deepfoodie.encoders.backbones import find_backbone
 from deepfoodie.errors import UserError
+from deepfoodie.evaluation.options import EvaluationOptions
 from deepfoodie.ingredients.options import IngredientOptions
-from deepfoodie.options import Options
+from deepfoodie.options import Names, Options
+from deepfoodie.preparation.options import (
+    AugmentOptions,
+    IngestOptions,
+    TargetOptions,
+    VocabularyOptions,
+)
+from deepfoodie.training.methods import Preset
+from deepfoodie.training.options import (
+    ALL_BACKBONES,
+    SMALL_BACKBONES,
+    EncodingOptions,
+    MethodOptions,
+    SelectionOptions,
+    TrainingOptions,
+)
 
-PRESETS: dict[str, dict[str, Any]] = {"fast": {}, "balanced": {}, "best": {}}
+PRESETS: dict[str, dict[str, Any]] = {
+    "fast": {
+        "selection": {"candidates": SMALL_BACKBONES},
+        "encoding": {"view_budget": 128},
+        "methods": {"sentences": None},
+    },
+    "balanced": {},
+    "best": {
+        "selection": {"candidates": ALL_BACKBONES, "first_round": 320, "last_round": 5120},
+        "augment": {"views": 3},
+        "encoding": {"view_budget": 20_000},
+    },
+}
 
 
 class Config(Options):
-    preset: Literal["fast", "balanced", "best"] = "balanced"
+    preset: Preset = "balanced"
+    """Sets the defaults of the other settings, and how many methods are tried."""
+    seed: int = Field(0, ge=0, lt=2**31)
+    """For splits, augmentation and training."""
+    cache: str | None = None
+    """Where the feature store is, locally or on GCS. By default, DEEPFOODIE_CACHE."""
+    beam: Names = ("--runner=FnApiRunner",)
+    """Options for Beam's runner."""
+    drawn: bool = False
+    """Marks the data as drawn, not real, in the report. A run on the built-in sample sets it."""
     data: DataOptions = DataOptions()
+    target: TargetOptions = TargetOptions()
+    ingest: IngestOptions = IngestOptions()
     ingredients: IngredientOptions = IngredientOptions()
+    vocabulary: VocabularyOptions = VocabularyOptions()
+    augment: AugmentOptions = AugmentOptions()
+    selection: SelectionOptions = SelectionOptions()
+    methods: MethodOptions = MethodOptions()
+    encoding: EncodingOptions = EncodingOptions()
+    training: TrainingOptions = TrainingOptions()
+    clustering: ClusteringOptions = ClusteringOptions()
+    evaluation: EvaluationOptions = EvaluationOptions()
+
+    @property
+    def candidates(self) -> tuple[str, ...]:
+        return self.selection.backbones or self.selection.candidates
+
+    def with_room_for_backbones(self) -> "Config":
+        """Stored photos are at least as large as any candidate's input."""
+        size = max(self.ingest.photo_size, *(find_backbone(name).size for name in self.candidates))
+        return self.model_copy(
+            update={"ingest": self.ingest.model_copy(update={"photo_size": size})}
+        )
+
+    def part(self, *sections: str) -> str:
+        """As JSON, the sections that one step depends on."""
+        return self.model_dump_json(include=set(sections))
+
+    @classmethod
+    def from_part(cls, text: str) -> "Config":
+        """Using a section that is not in the part fails, so no step misses one in its cache key."""
+        config = cls.model_validate_json(text)
+        for section in set(cls.model_fields) - config.model_fields_set:
+            del config.__dict__[section]
+        return config
 
 
 def load_config(
@@ -93,6 +165,9 @@ def _explain(problem: Any) -> str:
     if problem["type"] == "extra_forbidden":
         close = difflib.get_close_matches(key, setting_fields(), n=3, cutoff=0.4)
         return f"There is no setting {key}." + (f" Close ones: {', '.join(close)}." * bool(close))
+    if problem["type"] == "model_type":
+        inner = [name for name in setting_fields() if name.startswith(f"{key}.")]
+        return f"{key} is a section. Set one of {', '.join(inner)}."
     if problem["type"] == "value_error":
         return f"{key}: {problem['ctx']['error']}".removeprefix(": ")
     return f"{key}: {problem['msg']}, not {problem['input']!r}."

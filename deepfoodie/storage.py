@@ -1,13 +1,14 @@
 """Files by address, local or gs://. No other module tells the two apart."""
 
 import hashlib
+import json
 import os
 import posixpath
 import shutil
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -93,10 +94,18 @@ def list_files(folder: str) -> list[str]:
         with _as_os_errors(folder):
             names = [blob.name.removeprefix(prefix) for blob in bucket.list_blobs(prefix=prefix)]
         return sorted(name for name in names if name and not name.endswith("/"))
-    start = len(join(folder, ""))
-    return sorted(
-        join(parent, name)[start:] for parent, _, files in os.walk(folder) for name in files
-    )
+    start, found = len(join(folder, "")), []
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        found += [join(parent, name)[start:] for name in files]
+        folders[:] = [name for name in folders if not _leads_back(Path(parent, name))]
+    return sorted(found)
+
+
+def _leads_back(folder: Path) -> bool:
+    """A link to a folder that the walk has come through would never end."""
+    if not folder.is_symlink():
+        return False
+    return any(parent.resolve().is_relative_to(folder.resolve()) for parent in folder.parents)
 
 
 def size(address: str) -> int:
@@ -150,6 +159,14 @@ def write_bytes(address: str, content: bytes) -> None:
         file.write(content)
 
 
+def read_json(address: str) -> Any:
+    return json.loads(read_bytes(address))
+
+
+def write_json(address: str, content: Any) -> None:
+    write_bytes(address, json.dumps(content, indent=1, allow_nan=False).encode())
+
+
 def copy_file(source: str, destination: str) -> None:
     if is_remote(source):
         with writing(destination) as file, _as_os_errors(source):
@@ -172,6 +189,15 @@ def copy_folder(source: str, destination: str, last: str | None = None) -> None:
         copy(last)
 
 
+def link_folder(source: str, destination: str) -> None:
+    """A copy of files that nobody edits, which takes no space on the same disk."""
+    if not is_remote(source) and not is_remote(destination):
+        with suppress(OSError):
+            shutil.copytree(source, destination, copy_function=os.link, dirs_exist_ok=True)
+            return
+    copy_folder(source, destination)
+
+
 def delete(address: str) -> None:
     """Removes a file or a folder, if it is there."""
     if is_remote(address):
@@ -183,6 +209,12 @@ def delete(address: str) -> None:
         shutil.rmtree(address)
     else:
         Path(address).unlink(missing_ok=True)
+
+
+def empty(folder: str) -> None:
+    delete(folder)
+    if not is_remote(folder):
+        Path(folder).mkdir(parents=True)
 
 
 @contextmanager

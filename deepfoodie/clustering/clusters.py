@@ -1,0 +1,85 @@
+"""Clusters in the space: how many, where, and what sets each apart."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import log
+
+import numpy as np
+from scipy import sparse
+from sklearn.cluster import KMeans
+
+from deepfoodie.clustering.options import ClusteringOptions
+from deepfoodie.errors import UserError
+from deepfoodie.training.pooling import unit
+
+DISHES_A_CLUSTER, MAX_DISHES = 12, 20_000
+COUNTS = (2, 3, 4, 6, 8, 10, 12, 16, 20, 25, 30, 35, 40, 50, 64, 80, 100, 128, 200)
+NEARLY = 0.98
+
+
+def find_centres(
+    vectors: np.ndarray,
+    held: np.ndarray,
+    held_truth: np.ndarray,
+    options: ClusteringOptions,
+    seed: int,
+) -> tuple[np.ndarray, dict[int, float]]:
+    """The fewest clusters that are nearly as coherent as any number is, on held-out dishes."""
+    vectors = vectors[:MAX_DISHES]
+    distinct = len(np.unique(vectors.round(4), axis=0))
+    if options.count and options.count > distinct:
+        raise UserError(
+            f"clustering.count is {options.count}, but only {distinct} training dishes differ."
+        )
+    most = min(options.max_count, max(2, len(vectors) // DISHES_A_CLUSTER), distinct)
+    counts = [options.count] if options.count else sorted({most, *(n for n in COUNTS if n < most)})
+    centres = {
+        n: unit(KMeans(n, n_init=2, random_state=seed).fit(vectors).cluster_centers_)
+        for n in counts
+    }
+    scores = {n: coherence((held @ centres[n].T).argmax(1), held_truth) for n in counts}
+    best = centres[next(n for n in counts if scores[n] >= NEARLY * max(scores.values()))]
+    sizes = np.bincount((vectors @ best.T).argmax(1), minlength=len(best))
+    return best[np.argsort(-sizes, kind="stable")], scores
+
+
+def coherence(clusters: np.ndarray, truth: np.ndarray) -> float:
+    """The mean Jaccard index of two dishes' labels, over the pairs that share a cluster."""
+    total = pairs = 0.0
+    for cluster in np.unique(clusters):
+        own = sparse.csr_matrix(truth[clusters == cluster], dtype=np.float32)
+        shared = (own @ own.T).toarray()
+        sizes = np.diag(shared)
+        jaccard = shared / np.maximum(sizes[:, None] + sizes - shared, 1)
+        total += jaccard.sum() - np.trace(jaccard)
+        pairs += len(sizes) * (len(sizes) - 1)
+    return float(total / pairs) if pairs else 0.0
+
+
+def distinctive(
+    terms: Sequence[Sequence[str]], clusters: np.ndarray, count: int
+) -> list[list[tuple[str, float, float]]]:
+    """For each cluster, the terms that set it apart, with their share in it and overall."""
+    inside: list[Counter[str]] = [Counter() for _ in range(count)]
+    for own, cluster in zip(terms, clusters, strict=True):
+        inside[cluster].update(own)
+    overall, sizes = sum(inside, Counter()), np.bincount(clusters, minlength=count).tolist()
+    found = []
+    for counts, size in zip(inside, sizes, strict=True):
+        shares = [
+            (term, n / size, overall[term] / len(terms)) for term, n in sorted(counts.items())
+        ]
+        # Its part in the divergence from all dishes: common here, and rarer elsewhere.
+        shares.sort(key=lambda share: -share[1] * log(share[1] / share[2]))
+        found.append([share for share in shares[:10] if share[1] >= share[2]])
+    return found
+
+
+def cluster_names(terms: Sequence[Sequence[tuple[str, float, float]]]) -> list[str]:
+    names: list[str] = []
+    for number, own in enumerate(terms):
+        words = [term for place, (term, share, _) in enumerate(own) if share >= 0.15 or not place]
+        options = [", ".join(words[:length]) for length in range(3, 6) if words]
+        fallback = f"{options[0] if options else 'cluster'} ({number})"
+        names.append(next((name for name in options if name not in names), fallback))
+    return names

@@ -1,0 +1,29 @@
+"""Pretrained weights from Hugging Face, fetched once a user."""
+
+from pathlib import Path
+
+from deepfoodie.cache import cache_folder
+from deepfoodie.errors import UserError
+
+
+def hub_folder(repository: str, *extra_files: str) -> Path:
+    """The folder with a model's config and weights. Once they are here, no request is made."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cache = cache_folder("weights")
+    for name in ("config.json", "model.safetensors", *extra_files):
+        path = try_to_load_from_cache(repository, name, cache_dir=cache)
+        try:
+            if not isinstance(path, str):
+                path = hf_hub_download(repository, name, cache_dir=cache)
+        except Exception as error:
+            raise unavailable(repository, error) from error
+    return Path(str(path)).parent
+
+
+def unavailable(source: str, error: Exception) -> UserError:
+    cause = str(error).strip().partition("\n")[0] or type(error).__name__
+    return UserError(
+        f"The weights of {source} could not be had ({cause}). Check the connection and the disk, "
+        f"copy {cache_folder()} from a machine that has them, or choose others with --backbones."
+    )

@@ -1,0 +1,1 @@
+"""From dishes as they were read to the records that training reads."""

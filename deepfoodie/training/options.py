@@ -1,0 +1,75 @@
+"""Settings of the steps from SelectBackbone to FineTune."""
+
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from deepfoodie.encoders.backbones import find_backbone
+from deepfoodie.errors import UserError
+from deepfoodie.options import Names, Options
+from deepfoodie.training.methods import METHODS, Depth, Loss
+
+SMALL_BACKBONES = ("mobilenetv3", "efficientnet-b0", "resnet18")
+USUAL_BACKBONES = ("efficientnet-b0", "resnet18", "resnet50", "dinov2-small", "siglip2-base")
+ALL_BACKBONES = (*USUAL_BACKBONES, "mobilenetv3", "vgg16", "vit-base", "dinov2-base", "siglip-base")
+
+
+class SelectionOptions(Options):
+    candidates: Names = Field(USUAL_BACKBONES, min_length=1)
+    """The preset's backbones to race."""
+    backbones: Names | None = None
+    """The backbones to race instead, and to cross `compare` with. The same as `--backbones`."""
+    first_round: int = Field(160, ge=16)
+    """Dishes in the race's first round. Each round has twice as many as the last."""
+    last_round: int = Field(1280, ge=16)
+    """The most dishes that a round has."""
+
+    @field_validator("candidates", "backbones")
+    @classmethod
+    def _exist(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        try:
+            return tuple(dict.fromkeys(find_backbone(name).name for name in names or ())) or None
+        except UserError as error:
+            raise ValueError(str(error)) from None
+
+
+class MethodOptions(Options):
+    compare: Names = ()
+    """Methods to train beside the preset's, or `all`. The same as `--compare`."""
+    defaults: bool = True
+    """False trains only the methods of `compare`."""
+    sentences: Literal["minilm"] | None = "minilm"
+    """The pretrained encoder of titles and text, or `null` for none."""
+    glove: str | None = None
+    """GloVe vectors in Stanford's text format, gzipped or not."""
+    onnx: str | None = None
+    """The ONNX file for `alexnet-ovr`."""
+    seven_crops: bool = False
+    """VGG16 averages seven crops of each photo."""
+    depth: Depth = "head"
+    """How much of the winning backbone to fine-tune."""
+    loss: Loss = "plain"
+    """A loss to try beside the plain one. It is kept where it helps on validation."""
+
+    @field_validator("compare")
+    @classmethod
+    def _exist(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if unknown := [name for name in names if name not in METHODS and name != "all"]:
+            raise ValueError(
+                f"There is no method {unknown[0]!r}. Choose from {', '.join(METHODS)}, or all."
+            )
+        return names
+
+
+class EncodingOptions(Options):
+    view_budget: int = Field(256, ge=0)
+    """The most augmented photos to encode for training on frozen features."""
+
+
+class TrainingOptions(Options):
+    epochs: int | None = Field(None, ge=1)
+    """The most passes over the data, in place of each network's own."""
+    batch: int | None = Field(None, ge=1)
+    """Dishes a step, in place of each network's own."""
+    learning_rate: float | None = Field(None, gt=0)
+    """The peak rate, in place of each network's own."""

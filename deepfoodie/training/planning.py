@@ -1,0 +1,132 @@
+"""From the table of methods to the list that one run trains."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from pydantic import TypeAdapter
+
+from deepfoodie import storage
+from deepfoodie.config import Config
+from deepfoodie.encoders.backbones import find_backbone
+from deepfoodie.errors import UserError
+from deepfoodie.preparation.options import Modality
+from deepfoodie.preparation.targets import Target
+from deepfoodie.training.methods import METHODS, PHOTO, SELECTED, USERS_ONNX, Method, Need, Recipe
+
+MAX_LABELS_ONE_BY_ONE = 120
+_ONE_BY_ONE = ("forest", "vote", "linear-svm")
+
+
+@dataclass(frozen=True)
+class Plan:
+    methods: list[Method]
+    backbone: str | None = None
+    """The race's winner."""
+    sentences: str | None = None
+    passed_over: dict[str, str] = field(default_factory=dict)
+    """Methods that `--compare all` left out, with the reason."""
+
+    def write(self, folder: str) -> None:
+        storage.write_bytes(storage.join(folder, "plan.json"), TypeAdapter(Plan).dump_json(self))
+
+    @staticmethod
+    def read(folder: str) -> "Plan":
+        return TypeAdapter(Plan).validate_json(
+            storage.read_bytes(storage.join(folder, "plan.json"))
+        )
+
+
+def modality_sets(modalities: Sequence[Modality]) -> list[tuple[Modality, ...]]:
+    """Each alone, all that is written, and all together."""
+    written = tuple(modality for modality in modalities if modality != "photo")
+    sets = [*((modality,) for modality in modalities), written, tuple(modalities)]
+    return list(dict.fromkeys(filter(None, sets)))
+
+
+def make_plan(target: Target, backbone: str | None, config: Config) -> Plan:
+    options = config.methods
+    asked = [name for name in METHODS if name in options.compare or "all" in options.compare]
+    usual = [m for m in METHODS.values() if config.preset in m.presets and options.defaults]
+    methods, passed_over = [], {}
+    for entry in [*usual, *_variants(config)]:
+        methods += _fill_in(entry, target, backbone, config)[0]
+    for name in asked:
+        entry = METHODS[name]
+        crossed = config.selection.backbones if entry.head not in ("forest", "vote") else None
+        for own in crossed or [backbone if entry.backbone == SELECTED else entry.backbone]:
+            made, reason = _fill_in(replace(entry, backbone=SELECTED), target, own, config)
+            methods += made
+        if name not in {method.name for method in methods}:
+            if name in options.compare:
+                raise UserError(f"The method {name} does not fit this run: {reason}.")
+            passed_over[name] = reason
+    if not methods:
+        raise UserError("There is no method to train. Name some with --compare.")
+    prose = {"title", "text"} & set(target.modalities)
+    unique = list({method.id: method for method in methods}.values())
+    return Plan(unique, backbone, options.sentences if prose else None, passed_over)
+
+
+def check_plan(target: Target, config: Config) -> None:
+    """Refuses a method that cannot fit, whichever backbone wins the race."""
+    best_case = max(config.candidates, key=lambda name: bool(find_backbone(name).text_tower))
+    make_plan(target, best_case if "photo" in target.modalities else None, config)
+
+
+def _variants(config: Config) -> Iterator[Method]:
+    """The config's depth and loss, as more candidates for validation to judge."""
+    depth, loss = config.methods.depth, config.methods.loss
+    base = METHODS["mlp"]
+    if depth != "head":
+        recipe = Recipe(hidden=0, batch=32, epochs=10, learning_rate=3e-4, depth=depth)
+        about = f"The backbone fine-tuned at depth {depth}"
+        yield (
+            base := Method("finetune", about, "network", PHOTO, recipe=recipe, needs=("no groups",))
+        )
+    if loss != "plain":
+        recipe = replace(base.recipe, loss=loss)
+        yield replace(
+            base, name=f"{base.name}-{loss}", recipe=recipe, needs=(*base.needs, "one label")
+        )
+
+
+def _fill_in(
+    entry: Method, target: Target, backbone: str | None, config: Config
+) -> tuple[list[Method], str]:
+    """The entry for each set of modalities that it reads, or why it cannot be trained."""
+    options = config.methods
+    if backbone == USERS_ONNX:
+        backbone = options.onnx
+    elif backbone == "vgg16" and options.seven_crops:
+        backbone = "vgg16-7crop"
+    readable = [modality for modality in target.modalities if modality in entry.reads]
+    sets = {
+        "each": modality_sets(readable),
+        "alone": [(modality,) for modality in readable],
+        "joined": [tuple(readable)] * (len(readable) > 1),
+        "together": [tuple(readable)] * bool(readable),
+    }[entry.sets]
+    if not sets:
+        joiner = " and " if entry.sets == "joined" and len(entry.reads) == 2 else " or "
+        wanted = "two modalities" if len(entry.reads) == 4 else joiner.join(entry.reads)
+        return [], f"it reads {wanted}, and this run has {', '.join(target.modalities)}"
+    unmet: dict[Need, str | bool] = {
+        "one label": target.kind != "single" and "it needs one label a dish",
+        "groups": not target.grouped and "it needs groups of photos",
+        "no groups": target.grouped and "it needs labels that belong to dishes, not to groups",
+        "text tower": not (backbone and find_backbone(backbone).text_tower) and "it needs SigLIP",
+        "glove": not options.glove and "it needs --set methods.glove=FILE",
+        "onnx": not backbone and "it needs --set methods.onnx=FILE",
+    }
+    if reasons := [str(unmet[need]) for need in entry.needs if unmet[need]]:
+        return [], reasons[0]
+    if SELECTED in entry.text and not options.sentences:
+        return [], "it needs --set methods.sentences=minilm"
+    if (
+        entry.head in _ONE_BY_ONE
+        and target.kind == "multi"
+        and len(target.labels) > MAX_LABELS_ONE_BY_ONE
+    ):
+        return [], f"it fits a model a label, and there are over {MAX_LABELS_ONE_BY_ONE}"
+    text = tuple(str(options.sentences) if name == SELECTED else name for name in entry.text)
+    return [replace(entry, reads=reads, backbone=backbone or "", text=text) for reads in sets], ""

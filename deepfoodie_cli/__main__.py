@@ -1,0 +1,3 @@
+from deepfoodie_cli.app import main
+
+main()

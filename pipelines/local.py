@@ -1,0 +1,105 @@
+"""Runs the graph on this machine, with TFX's LocalDagRunner."""
+
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from deepfoodie import progress, storage
+from deepfoodie.cache import cache_folder
+from deepfoodie.config import Config, load_config
+from deepfoodie.datasets import sample
+from deepfoodie.datasets.reading import read_dataset
+from deepfoodie.errors import UserError
+from deepfoodie.ingredients.cleaner import Cleaner
+from deepfoodie.preparation.targets import choose_target
+from deepfoodie.training.options import SMALL_BACKBONES, USUAL_BACKBONES
+from deepfoodie.training.planning import check_plan
+from pipelines.fingerprints import fingerprints
+from pipelines.logs import logging_to
+from pipelines.run_folder import claim, publish
+from pipelines.tfx_install import ensure_tfx
+
+Address = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: str
+    metrics: dict[str, Any]
+    """The content of `metrics.json`."""
+    cached: dict[str, bool]
+    """By step, whether an earlier run's result was used."""
+
+
+def run(
+    data: Address | None = None, out: Address = "runs/latest", config: Config | None = None
+) -> Run:
+    """The whole pipeline. Without `data`, on the built-in sample."""
+    config, out = config or load_config(), storage.absolute(out)
+    if data is None:
+        data, config = _sample(config)
+    data = storage.absolute(data)
+    if storage.join(out, "").startswith(storage.join(data, "")):
+        raise UserError(
+            f"The run's folder {out} is inside the data. Give --out a folder elsewhere."
+        )
+    prints = _check(data, config)
+    with claim(out) as work:
+        with logging_to(work / "run.log"):
+            steps = _run_graph(data, config, prints, work / "pipeline", out)
+            publish(steps["Push"][0], steps["Augment"][0], out)
+        if storage.is_remote(out):
+            storage.copy_file(str(work / "run.log"), storage.join(out, "run.log"))
+    cached = {name: was_cached for name, (_, was_cached) in steps.items()}
+    return Run(out, storage.read_json(storage.join(out, "metrics.json")), cached)
+
+
+def _check(data: str, config: Config) -> dict[str, str]:
+    """Mistakes in the data or the options surface here, before TFX's slow import."""
+    progress.begin("Reading the data")
+    Cleaner(config.ingredients)
+    dataset = read_dataset(data, config.data, config.target.name)
+    check_plan(choose_target(dataset, config.target, bool(config.data.labels)), config)
+    return fingerprints(dataset, config)
+
+
+def _run_graph(
+    data: str, config: Config, prints: dict[str, str], work: Path, out: str
+) -> dict[str, tuple[str, bool]]:
+    progress.begin("Loading TFX")
+    ensure_tfx()
+    from tfx.orchestration.local.local_dag_runner import LocalDagRunner
+    from tfx.orchestration.pipeline import Pipeline
+
+    from pipelines import artifacts
+    from pipelines.graph import build_steps
+
+    work.mkdir(exist_ok=True)
+    root = str(work)
+    with artifacts.opened(work) as store:
+        artifacts.forget_broken(store, root)
+    steps = build_steps(data, config, prints)
+    LocalDagRunner().run(
+        Pipeline("deepfoodie", root, artifacts.connection(work), steps, enable_cache=True)
+    )
+    with artifacts.opened(work) as store:
+        done = artifacts.latest_steps(store)
+        artifacts.drop_old(store, [address for address, _ in done.values()])
+    return done
+
+
+def _sample(config: Config) -> tuple[Path, Config]:
+    progress.tell(
+        "No data was given, so this runs on drawn plates. Its scores say nothing about real food."
+    )
+    folder = cache_folder("sample", storage.digest(sample.__file__)[:16])
+    if not folder.is_dir():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent, suffix=".partial") as scratch:
+            sample.write_sample(Path(scratch, "sample")).rename(folder)
+    selection = config.selection
+    if selection.candidates == USUAL_BACKBONES:
+        selection = selection.model_copy(update={"candidates": SMALL_BACKBONES[::2]})
+    return folder, config.model_copy(update={"selection": selection, "drawn": True})

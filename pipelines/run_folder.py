@@ -1,0 +1,87 @@
+"""A run's folder: claiming it, and putting a finished run's files in place."""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from deepfoodie import storage
+from deepfoodie.cache import cache_folder
+from deepfoodie.digests import digest
+from deepfoodie.errors import UserError
+from deepfoodie.manifests import MANIFEST
+from deepfoodie.serving.bundle import DESCRIPTION
+
+MARKER = ".deepfoodie-run"
+FILES = ("dishes.csv", "rejected.csv", "report.html", "metrics.json")
+
+
+@contextmanager
+def claim(out: str) -> Iterator[Path]:
+    """Yields the local folder for the log and TFX's files, which no other run may use meanwhile."""
+    marker = storage.join(out, MARKER)
+    if not storage.is_file(marker):
+        if storage.is_file(out) or storage.list_files(out):
+            raise UserError(
+                f"{out} holds files that are not a run's. Give --out a new or empty folder."
+            )
+        storage.write_bytes(marker, b"")
+    with locked(out) as work:
+        yield work
+
+
+@contextmanager
+def locked(out: str) -> Iterator[Path]:
+    work = cache_folder("runs", digest(out)) if storage.is_remote(out) else Path(out)
+    work.mkdir(parents=True, exist_ok=True)
+    # The system releases the lock when its process dies, however it dies.
+    with (work / MARKER).open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UserError(
+                f"Another run is using {out}. Wait for it, or choose another --out."
+            ) from None
+        yield work
+
+
+def publish(result: str, records: str, out: str) -> None:
+    """`result` and `records` are the artifacts of Push and Augment."""
+    model, dataset = storage.join(out, "model"), storage.join(out, "dataset")
+    # An unchanged model is left alone, and with it what `index` has added to its catalogue.
+    if not _same(storage.join(result, "model"), model, DESCRIPTION):
+        _replace_folder(storage.join(result, "model"), model, last=DESCRIPTION)
+    _replace_folder(records, dataset, last=MANIFEST)
+    for name in FILES:
+        if storage.is_file(storage.join(result, name)):
+            storage.copy_file(storage.join(result, name), storage.join(out, name))
+
+
+def _same(source: str, destination: str, description: str) -> bool:
+    names = [name for name in storage.list_files(source) if not name.startswith("catalogue")]
+    pairs = [(storage.join(source, name), storage.join(destination, name)) for name in names]
+    return all(
+        storage.is_file(copy) and storage.size(copy) == storage.size(own) for own, copy in pairs
+    ) and (
+        storage.read_bytes(storage.join(source, description))
+        == storage.read_bytes(storage.join(destination, description))
+    )
+
+
+def _replace_folder(source: str, destination: str, last: str) -> None:
+    if storage.is_remote(destination):
+        storage.delete(storage.join(destination, last))
+        storage.delete(destination)
+        storage.copy_folder(source, destination, last)
+        return
+    path = Path(destination)
+    new, old = (path.with_name(f".{path.name}.{age}") for age in ("new", "old"))
+    for leftover in (new, old):
+        shutil.rmtree(leftover, ignore_errors=True)
+    storage.link_folder(source, str(new))
+    if path.exists():
+        os.rename(path, old)  # noqa: PTH104
+    new.rename(path)
+    shutil.rmtree(old, ignore_errors=True)

@@ -1,0 +1,41 @@
+"""TFX cannot be a dependency below glibc 2.39, so where it is missing it goes in the cache."""
+
+import importlib.util
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from deepfoodie import progress
+from deepfoodie.cache import cache_folder
+from deepfoodie.digests import digest
+from deepfoodie.errors import UserError
+
+REQUIREMENTS = Path(__file__).with_name("tfx-requirements.txt")
+
+
+def ensure_tfx() -> None:
+    if importlib.util.find_spec("tfx"):
+        return
+    folder = cache_folder("tfx", digest(REQUIREMENTS.read_bytes()))
+    if not folder.is_dir():
+        progress.tell(f"Fetching TFX into {folder}, once. Your environment stays as it is.")
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent, suffix=".partial") as scratch:
+            target = Path(scratch, "packages")
+            command = [sys.executable, "-m", "pip", "install", "--no-deps", "--require-hashes"]
+            command += ["--target", str(target), "-r", str(REQUIREMENTS)]
+            done = subprocess.run(command, capture_output=True, text=True)
+            if done.returncode:
+                cause = done.stderr.strip().rpartition("\n")[2]
+                raise UserError(
+                    f"TFX could not be fetched ({cause}). Check the connection and the disk."
+                )
+            if not folder.is_dir():
+                target.rename(folder)
+    sys.path.append(str(folder))
+    # Beam's worker processes need it too.
+    os.environ["PYTHONPATH"] = os.pathsep.join(
+        filter(None, [os.environ.get("PYTHONPATH"), str(folder)])
+    )
