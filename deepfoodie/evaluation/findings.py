@@ -11,6 +11,7 @@ from deepfoodie.evaluation import scores
 from deepfoodie.evaluation.caveats import find_leaks, label_notes
 from deepfoodie.ingredients.allergens import ALLERGEN_GROUPS
 from deepfoodie.preparation import shards
+from deepfoodie.report.rendering import render
 from deepfoodie.spreadsheet import write_csv
 from deepfoodie.training.data import TrainingData
 from deepfoodie.training.outcome import Round
@@ -78,6 +79,8 @@ def write_findings(findings: Findings, output: str) -> None:
         *(storage.join(folder, "rejected.csv") for folder in (findings.ingested, output))
     )
     _write_dishes(findings, storage.join(output, "dishes.csv"))
+    report = render("report.html", m=findings.metrics)
+    storage.write_bytes(storage.join(output, "report.html"), report.encode(errors="replace"))
 
 
 def _write_dishes(findings: Findings, address: str) -> None:
