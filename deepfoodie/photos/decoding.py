@@ -4,8 +4,9 @@ import io
 import warnings
 from contextlib import suppress
 from functools import cache, lru_cache
+from itertools import chain, product
 
-from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageChops, ImageCms, UnidentifiedImageError
 
 from deepfoodie import storage
 from deepfoodie.errors import UserError
@@ -88,6 +89,11 @@ def open_photo(content: bytes) -> Image.Image:
     return image
 
 
+def is_srgb(header: Image.Image) -> bool:
+    profile = header.info.get("icc_profile")
+    return header.mode == "RGB" and not (isinstance(profile, bytes) and _to_srgb(profile, "RGB"))
+
+
 def _check_size(size: int) -> None:
     if size > MAX_PHOTO_BYTES:
         raise PhotoError(
@@ -149,6 +155,9 @@ def _to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
     """None for a profile that is sRGB already, damaged, or meant for another colour space."""
     with suppress(OSError, ValueError, ImageCms.PyCMSError):
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        if "sRGB" not in ImageCms.getProfileDescription(source):
-            return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+        transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+        # sRGB goes by many names, so it is told by what it does to a cube of colours.
+        cube = Image.frombytes("RGB", (216, 1), bytes(chain(*product(range(0, 256, 51), repeat=3))))
+        if mode != "RGB" or max(ImageChops.difference(cube, transform.apply(cube)).tobytes()) > 2:
+            return transform
     return None

@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from deepfoodie.photos.decoding import decode, open_photo
+from deepfoodie.photos.decoding import decode, is_srgb, open_photo
 
 _HARMLESS_SEGMENTS = {"APP0", "APP2", "APP14"}
 
@@ -32,9 +32,9 @@ def _is_plain_jpeg(content: bytes, size: tuple[int, int]) -> bool:
     """Any decoder sees the same pixels in it, and it carries no location or other metadata."""
     header = open_photo(content)
     return (
-        (header.format, header.mode, header.size) == ("JPEG", "RGB", size)
+        (header.format, header.size) == ("JPEG", size)
         and {name for name, _ in getattr(header, "applist", ())} <= _HARMLESS_SEGMENTS
-        and b"sRGB" in header.info.get("icc_profile", b"sRGB")
+        and is_srgb(header)
     )
 
 
