@@ -1,14 +1,20 @@
-"""Push's work: the winners and the space as a bundle."""
+"""Push's work: the winners, the space and the catalogue as a bundle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
-from deepfoodie import storage
+import pyarrow as pa
+
+from deepfoodie import progress, storage
 from deepfoodie.clustering.outcome import Placement
 from deepfoodie.config import Config
 from deepfoodie.encoders.frozen import FrozenEncoder
+from deepfoodie.ingredients.cleaner import Cleaner
 from deepfoodie.preparation import shards
+from deepfoodie.preparation.targets import INGREDIENTS
+from deepfoodie.search.catalogue import as_table, entry, write_catalogue
 from deepfoodie.serving.bundle import Bundle, write_bundle
 from deepfoodie.training.data import TrainingData
 from deepfoodie.training.features import encoder_address
@@ -51,4 +57,31 @@ def package(
             merges,
         )
         write_bundle(bundle, folder)
+    # After the bundle, so that the catalogue can change under one model id.
+    tables = _catalogue(placement, data, Cleaner(config.ingredients))
+    write_catalogue(str(folder), tables, bundle.model_id, removed={})
     return bundle
+
+
+def _catalogue(placement: Placement, data: TrainingData, cleaner: Cleaner) -> Iterator[pa.Table]:
+    """A table for each TFRecord file, so that only one file's photos are in memory."""
+    from deepfoodie.preparation.tfrecords import read_photos
+
+    progress.begin("Writing the catalogue", len(data.dishes))
+    rows = {dish.id: row for row, dish in enumerate(data.dishes)}
+    for address, examples in data.files.items():
+        dishes = [example for example in examples if not example.view]
+        photos = dict(read_photos([address], (key for dish in dishes for key in dish.photos[:1])))
+        yield as_table(
+            [
+                entry(
+                    replace(dish, labels=None) if data.target.name == INGREDIENTS else dish,
+                    photos[dish.photos[0]] if dish.photos else None,
+                    placement.vectors[rows[dish.id]],
+                    placement.clusters[rows[dish.id]],
+                    cleaner,
+                )
+                for dish in dishes
+            ]
+        )
+        progress.advance(len(dishes))

@@ -1,0 +1,1 @@
+"""Finding dishes in a bundle's catalogue. Nothing here imports TensorFlow, TFX or Beam."""
