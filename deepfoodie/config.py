@@ -30,6 +30,7 @@ from deepfoodie.training.options import (
     SelectionOptions,
     TrainingOptions,
 )
+from deepfoodie.vertex_options import VertexOptions
 
 PRESETS: dict[str, dict[str, Any]] = {
     "fast": {
@@ -69,6 +70,7 @@ class Config(Options):
     training: TrainingOptions = TrainingOptions()
     clustering: ClusteringOptions = ClusteringOptions()
     evaluation: EvaluationOptions = EvaluationOptions()
+    vertex: VertexOptions = VertexOptions()
 
     @property
     def candidates(self) -> tuple[str, ...]:
