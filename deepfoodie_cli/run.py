@@ -24,12 +24,19 @@ def run(
     preset: arguments.PresetName = None,
     backbones: arguments.Backbones = None,
     compare: arguments.Compare = None,
+    pretrain_on: Annotated[
+        list[str] | None,
+        typer.Option(metavar="DATA", help="Related data sets to fine-tune on first, as a,b."),
+    ] = None,
     config: arguments.ConfigFile = None,
     settings: arguments.Settings = None,
     as_json: arguments.AsJson = False,
 ) -> None:
     """Train on your dishes: a model, clusters and a report."""
-    chosen = arguments.run_config(target, labels, preset, backbones, compare, config, settings)
+    more = {"methods.pretrain_on": ",".join(pretrain_on) if pretrain_on else None}
+    chosen = arguments.run_config(
+        target, labels, preset, backbones, compare, config, settings, **more
+    )
     from deepfoodie_cli.progress_bars import showing_progress
     from pipelines import local
 
@@ -74,6 +81,9 @@ def _summarize(metrics: dict[str, Any], compared: bool) -> None:
             f"Allergens are unknown for {foods['unknown_share']:.1%} of the dishes."
             + f" Commonest unknown foods: {names}." * bool(names)
         )
+    for domain in metrics.get("domains", ()):
+        closest = ", ".join(domain["closest_classes"][:5])
+        say("Similarity to {data}: {similarity:.3f}.".format(**domain) + f" Closest: {closest}.")
     for name, reason in metrics["passed_over"].items():
         say(f"Passed over {name}: {reason}.")
     for message in (*metrics["leaks"], *metrics["notes"]):

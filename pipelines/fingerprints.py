@@ -10,6 +10,7 @@ from deepfoodie.datasets.dish import Dataset
 from deepfoodie.digests import digest
 from deepfoodie.photos.decoding import MAX_PHOTO_BYTES
 from deepfoodie.threads import on_all_cores
+from deepfoodie.training.related_data import read_classes
 
 PACKAGES = ("deepfoodie", "beam_jobs", "components", "pipelines")
 LIBRARIES = ("ingredient-parser-nlp", "keras", "keras-hub", "openvino", "pillow", "scikit-learn")
@@ -26,7 +27,10 @@ def fingerprints(dataset: Dataset, config: Config) -> dict[str, str]:
     return {
         "Ingest": digest(code_digest(), data_digest(dataset)),
         "SelectBackbone": _files(*onnx),
-        "FineTune": _files(config.methods.glove, config.evaluation.splits),
+        "FineTune": digest(
+            _files(config.methods.glove, config.evaluation.splits),
+            *map(_related_data, config.methods.pretrain_on),
+        ),
     }
 
 
@@ -50,6 +54,12 @@ def data_digest(dataset: Dataset) -> str:
     photos = list(dict.fromkeys(photo for dish in dataset.dishes for photo in dish.photos))
     blocks = [photos[start : start + BLOCK] for start in range(0, len(photos), BLOCK)]
     return digest(state.digest(), *on_all_cores(lambda block: digest(*map(_photo, block)), blocks))
+
+
+def _related_data(address: str) -> str:
+    classes = read_classes(address)
+    photos = list(dict.fromkeys(photo for own in classes.values() for photo in own))
+    return digest(repr(classes), *on_all_cores(_photo, photos))
 
 
 def _photo(address: str) -> str:

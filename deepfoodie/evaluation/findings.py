@@ -49,6 +49,7 @@ class Findings:
             "cross_validated": data.split.is_small,
             "refitted": "test" not in ingest["given_splits"],
             "passed_over": plan.passed_over,
+            "domains": list(main.domains),
             "repeats": scores.score_repeats(repeats, data),
             "labels": scores.score_labels(main, winner, data),
             "confusions": scores.confusions(main, winner, data),

@@ -13,7 +13,7 @@ from deepfoodie.examples import Batch, Example, label_sentence
 from deepfoodie.preparation.options import Modality
 from deepfoodie.training.data import Split, TrainingData
 from deepfoodie.training.heads import HEADS
-from deepfoodie.training.methods import Method, Recipe
+from deepfoodie.training.methods import FROZEN_HEAD, Method, Recipe
 from deepfoodie.training.model import Member, presence
 from deepfoodie.training.pooling import unit
 from deepfoodie.training.problem import Head, Inputs, Problem
@@ -30,6 +30,10 @@ class Fitted:
     """From heads that did not see those rows."""
     test_scores: np.ndarray
     seconds: float
+    encoder: str | None = None
+    """The address of its fine-tuned encoder."""
+    domains: Sequence[dict[str, Any]] = ()
+    """The data sets that it could pre-train on, closest first."""
 
 
 class Workbench:
@@ -84,8 +88,10 @@ class Workbench:
 
     def recipe(self, method: Method) -> Recipe:
         given = self.config.training.model_dump(
-            include={"epochs", "batch", "learning_rate"}, exclude_none=True
+            include={"epochs", "batch", "learning_rate", "loss_weight"}, exclude_none=True
         )
+        if method.name == FROZEN_HEAD:  # the settings are for the fine-tuning that follows it
+            return method.recipe
         return replace(method.recipe, **given)
 
     def fit_head(self, method: Method, readers: Sequence[Reader], rows: np.ndarray) -> Head:
@@ -105,6 +111,8 @@ class Workbench:
 
 def fit(method: Method, bench: Workbench) -> Fitted:
     started, split, cheap = time.perf_counter(), bench.split, HEADS[method.head].cheap
+    if method.is_deep:
+        return _fit_deep(method, bench)
     readers = bench.readers(method)
     folds = [(split.train, split.validation)]
     if cheap and split.is_small:
@@ -123,3 +131,21 @@ def fit(method: Method, bench: Workbench) -> Fitted:
         head.scores(bench.inputs(readers, split.test)),
         time.perf_counter() - started,
     )
+
+
+def _fit_deep(method: Method, bench: Workbench) -> Fitted:
+    from deepfoodie.training.finetuning import fine_tune
+    from deepfoodie.training.pretraining import pretrain
+
+    started, split = time.perf_counter(), bench.split
+    earlier, domains = pretrain(method, bench) if method.recipe.pretrained else (None, [])
+    result = fine_tune(method, bench, earlier)
+    member = result.member()
+    held, test = (
+        member.head.scores(member.inputs(result.batch(bench.data, rows, bench.config.cache), {}))
+        for rows in (split.validation, split.test)
+    )
+    if bench.config.training.weights == "none":
+        method = replace(method, about=f"{method.about} (from scratch)")
+    seconds = time.perf_counter() - started
+    return Fitted(method, member, split.validation, held, test, seconds, result.encoder, domains)

@@ -1,7 +1,7 @@
 """The methods, an entry each: a named choice of encoders, pooling, fusion and head."""
 # ruff: noqa: E501 (the table reads best with an entry a line)
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from deepfoodie.preparation.options import MODALITIES, Modality
@@ -14,6 +14,7 @@ Need = Literal["one label", "groups", "no groups", "text tower", "glove", "onnx"
 SELECTED = "selected"
 """As a backbone, the race's winner; as a text encoder, the config's sentence encoder."""
 USERS_ONNX = "onnx"
+FROZEN_HEAD = "frozen-head"
 ALWAYS: tuple[Preset, ...] = ("fast", "balanced", "best")
 USUALLY: tuple[Preset, ...] = ("balanced", "best")
 PHOTO: tuple[Modality, ...] = ("photo",)
@@ -36,6 +37,13 @@ class Recipe:
     epochs: int = 30
     depth: Depth = "head"
     loss: Loss = "plain"
+    loss_weight: float | None = None
+    """Of a center loss. None takes its usual one."""
+    pretrained: bool = False
+    """On the data of `--pretrain-on`."""
+
+
+TUNING = Recipe(hidden=0, batch=32, epochs=10, learning_rate=3e-4, depth="full")
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,11 @@ class Method:
     needs: tuple[Need, ...] = ()
     presets: tuple[Preset, ...] = ()
     """The presets that train it unasked."""
+
+    @property
+    def is_deep(self) -> bool:
+        """Its backbone is trained too."""
+        return self.recipe.depth != "head"
 
     @property
     def id(self) -> str:
@@ -78,7 +91,7 @@ def _on_text(name: str, about: str, head: str, text: str, recipe: Recipe | None 
 
 
 def _resnet18(name: str, about: str, loss: Loss) -> Method:
-    recipe = Recipe(hidden=0, batch=32, epochs=10, learning_rate=3e-4, depth="full", loss=loss)
+    recipe = replace(TUNING, loss=loss)
     return Method(
         name, about, "network", PHOTO, "resnet18", recipe=recipe, needs=("one label", "no groups")
     )
@@ -99,6 +112,7 @@ _ENTRIES = (
     Method("max-ridge", "A probe on each feature's maximum over the photos", "ridge", PHOTO, pooling="max", needs=("groups",), presets=ALWAYS),
     Method("fisher-ridge", "A probe on Fisher vectors of the photos", "ridge", PHOTO, pooling="fisher", needs=("groups",), presets=USUALLY),
     Method("attention", "Each label learns which photos to look at", "attention", PHOTO, pooling="attention", needs=("groups",), presets=ALWAYS),
+    Method(FROZEN_HEAD, "The head on frozen features that fine-tuning starts from", "network", PHOTO, recipe=Recipe(hidden=0), needs=("no groups",)),
     # DeepFoodie (Tiwari and Singh)
     Method("deepfoodie-resnet50", "DeepFoodie: ResNet-50, all of it trained", "network", PHOTO, "resnet50", recipe=_PUBLISHED, needs=("no groups",)),
     Method("deepfoodie-glove-title", "DeepFoodie: the title's GloVe vectors through a BiLSTM, added to the photo's", "network", ("photo", "title"), "resnet50", ("glove",), recipe=Recipe(fusion="add", sequence="bilstm", hidden=0), sets="joined", needs=("glove",)),

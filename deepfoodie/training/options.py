@@ -50,6 +50,10 @@ class MethodOptions(Options):
     """How much of the winning backbone to fine-tune."""
     loss: Loss = "plain"
     """A loss to try beside the plain one. It is kept where it helps on validation."""
+    pretrain_on: Names = ()
+    """Related data sets to fine-tune on first. The same as `--pretrain-on`."""
+    pretrain_classes: int = Field(30, ge=2)
+    """How many of their classes to use, closest to the data first."""
 
     @field_validator("compare")
     @classmethod
@@ -73,3 +77,9 @@ class TrainingOptions(Options):
     """Dishes a step, in place of each network's own."""
     learning_rate: float | None = Field(None, gt=0)
     """The peak rate, in place of each network's own."""
+    loss_weight: float | None = Field(None, gt=0)
+    """The weight of a center loss beside the cross-entropy, in place of its own."""
+    weights: Literal["pretrained", "none"] = "pretrained"
+    """What fine-tuning starts from. With `none`, it trains the whole network from scratch."""
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    """Of fine-tuning. `auto` takes bfloat16 where the device has it."""

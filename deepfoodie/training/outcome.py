@@ -1,5 +1,6 @@
 """FineTune's work and its artifact: every method's predictions, and the winners' models."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,10 @@ from deepfoodie.config import Config
 from deepfoodie.training.calibration import best_threshold, label_frequencies
 from deepfoodie.training.contest import Entrant, hold_contest, winners
 from deepfoodie.training.data import Split, TrainingData
+from deepfoodie.training.features import encoder_address
 from deepfoodie.training.fitting import Workbench
 from deepfoodie.training.heads import HEADS
-from deepfoodie.training.model import Model
+from deepfoodie.training.model import Model, frozen_encoders
 from deepfoodie.training.network_head import NetworkHead
 from deepfoodie.training.planning import Plan
 from deepfoodie.training.repeats import repeated_splits
@@ -28,6 +30,7 @@ def train_all(plan: Plan, data: TrainingData, config: Config, output: Path) -> N
         best = winners(entrants)
         if split is data.split:
             archive.save([entrant.model for entrant in best], output / "models")
+            _keep_tuned_encoders(best, output)
         predictions = [entrant.test_probabilities for entrant in entrants]
         np.savez(
             output / f"predictions-{number}.npz",
@@ -41,9 +44,17 @@ def train_all(plan: Plan, data: TrainingData, config: Config, output: Path) -> N
                 "split": split.name,
                 "baseline_threshold": _baseline_threshold(data, split),
                 "methods": methods,
+                "domains": next((f.domains for e in entrants for f in e.fitted if f.domains), []),
             }
         )
     storage.write_json(str(output / "rounds.json"), rounds)
+
+
+def _keep_tuned_encoders(best: list[Entrant], output: Path) -> None:
+    tuned = {f.encoder: f.member for entrant in best for f in entrant.fitted if f.encoder}
+    for address, member in tuned.items():
+        ((_, name),) = frozen_encoders(member.readers)
+        storage.link_folder(address, encoder_address(str(output), name))
 
 
 def _frequencies(data: TrainingData, split: Split) -> np.ndarray:
@@ -93,6 +104,8 @@ class Round:
     methods: list[dict[str, Any]]
     """Best on validation first."""
     probabilities: list[np.ndarray]
+    domains: Sequence[dict[str, Any]] = ()
+    """The data sets of `--pretrain-on`, closest first."""
 
 
 def read_rounds(folder: str) -> list[Round]:
@@ -109,6 +122,7 @@ def read_rounds(folder: str) -> list[Round]:
                 saved["baseline_threshold"],
                 saved["methods"],
                 rest,
+                saved.get("domains", []),
             )
         )
     return rounds

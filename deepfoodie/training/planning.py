@@ -1,6 +1,6 @@
 """From the table of methods to the list that one run trains."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from pydantic import TypeAdapter
@@ -11,7 +11,8 @@ from deepfoodie.encoders.backbones import find_backbone
 from deepfoodie.errors import UserError
 from deepfoodie.preparation.options import Modality
 from deepfoodie.preparation.targets import Target
-from deepfoodie.training.methods import METHODS, PHOTO, SELECTED, USERS_ONNX, Method, Need, Recipe
+from deepfoodie.training.methods import METHODS, SELECTED, USERS_ONNX, Method, Need
+from deepfoodie.training.variants import asked_variants, companions
 
 MAX_LABELS_ONE_BY_ONE = 120
 _ONE_BY_ONE = ("forest", "vote", "linear-svm")
@@ -43,12 +44,14 @@ def modality_sets(modalities: Sequence[Modality]) -> list[tuple[Modality, ...]]:
     return list(dict.fromkeys(filter(None, sets)))
 
 
-def make_plan(target: Target, backbone: str | None, config: Config) -> Plan:
-    options = config.methods
+def make_plan(target: Target, raced: str | Sequence[str] | None, config: Config) -> Plan:
+    """`raced` is the race's winner, or its finalists with the winner first."""
+    finalists: list[str | None] = [raced] if isinstance(raced, str) else [*(raced or [None])]
+    options, backbone = config.methods, finalists[0]
     asked = [name for name in METHODS if name in options.compare or "all" in options.compare]
     usual = [m for m in METHODS.values() if config.preset in m.presets and options.defaults]
     methods, passed_over = [], {}
-    for entry in [*usual, *_variants(config)]:
+    for entry in usual:
         methods += _fill_in(entry, target, backbone, config)[0]
     for name in asked:
         entry = METHODS[name]
@@ -60,6 +63,13 @@ def make_plan(target: Target, backbone: str | None, config: Config) -> Plan:
             if name in options.compare:
                 raise UserError(f"The method {name} does not fit this run: {reason}.")
             passed_over[name] = reason
+    for entry in asked_variants(config, methods):
+        for own in finalists if entry.is_deep and config.preset == "best" else [backbone]:
+            made, reason = _fill_in(entry, target, own, config)
+            methods += made
+            if not made:
+                passed_over[entry.name] = reason
+    methods += list(companions(methods, config))
     if not methods:
         raise UserError("There is no method to train. Name some with --compare.")
     prose = {"title", "text"} & set(target.modalities)
@@ -70,23 +80,11 @@ def make_plan(target: Target, backbone: str | None, config: Config) -> Plan:
 def check_plan(target: Target, config: Config) -> None:
     """Refuses a method that cannot fit, whichever backbone wins the race."""
     best_case = max(config.candidates, key=lambda name: bool(find_backbone(name).text_tower))
-    make_plan(target, best_case if "photo" in target.modalities else None, config)
-
-
-def _variants(config: Config) -> Iterator[Method]:
-    """The config's depth and loss, as more candidates for validation to judge."""
-    depth, loss = config.methods.depth, config.methods.loss
-    base = METHODS["mlp"]
-    if depth != "head":
-        recipe = Recipe(hidden=0, batch=32, epochs=10, learning_rate=3e-4, depth=depth)
-        about = f"The backbone fine-tuned at depth {depth}"
-        yield (
-            base := Method("finetune", about, "network", PHOTO, recipe=recipe, needs=("no groups",))
-        )
-    if loss != "plain":
-        recipe = replace(base.recipe, loss=loss)
-        yield replace(
-            base, name=f"{base.name}-{loss}", recipe=recipe, needs=(*base.needs, "one label")
+    plan = make_plan(target, best_case if "photo" in target.modalities else None, config)
+    if config.training.weights == "none" and not any(method.is_deep for method in plan.methods):
+        raise UserError(
+            "training.weights=none trains a backbone from scratch, and this run trains none. "
+            "With photos of dishes, add --set methods.depth=full."
         )
 
 
@@ -120,6 +118,8 @@ def _fill_in(
     }
     if reasons := [str(unmet[need]) for need in entry.needs if unmet[need]]:
         return [], reasons[0]
+    if entry.is_deep and find_backbone(str(backbone)).loader in ("onnx", "sift"):
+        return [], f"{backbone} can only be used frozen"
     if SELECTED in entry.text and not options.sentences:
         return [], "it needs --set methods.sentences=minilm"
     if (

@@ -70,13 +70,14 @@ def race(
     return running[0], heats
 
 
-def select_backbone(data: TrainingData, config: Config) -> tuple[str | None, list[Heat]]:
+def select_backbone(data: TrainingData, config: Config) -> tuple[list[str], list[Heat]]:
+    """The finalists: the winner, then the best other backbone of the last round."""
     if "photo" not in data.target.modalities:
-        return None, []
+        return [], []
     with_photos = [row for row in data.split.train if data.examples[row].photos]
     rows = first_of_each_family(data.examples, with_photos)
     if len(rows) < 3:
-        return config.candidates[0], []
+        return [config.candidates[0]], []
     most = PHOTOS_A_GROUP if data.target.grouped else PHOTOS_A_DISH
     sample = [replace(data.examples[row], photos=data.examples[row].photos[:most]) for row in rows]
 
@@ -84,7 +85,9 @@ def select_backbone(data: TrainingData, config: Config) -> tuple[str | None, lis
         batch = Batch(sample[:count], {backbone: _vectors(backbone, sample[:count], data, config)})
         return FrozenReader.fit(batch, "photo", backbone, "mean", config.seed).read(batch)
 
-    return race(config.candidates, features_of, data.truth[rows], config.selection)
+    winner, heats = race(config.candidates, features_of, data.truth[rows], config.selection)
+    ranked = sorted(heats, key=lambda heat: (-heat.dishes, -heat.score))
+    return list(dict.fromkeys([winner, *(heat.backbone for heat in ranked)]))[:2], heats
 
 
 def _vectors(
