@@ -12,10 +12,11 @@ from deepfoodie.cache import cache_folder
 from deepfoodie.digests import digest
 from deepfoodie.errors import UserError
 from deepfoodie.manifests import MANIFEST
+from deepfoodie.report.changes import report_with_changes
 from deepfoodie.serving.bundle import DESCRIPTION
 
 MARKER = ".deepfoodie-run"
-FILES = ("dishes.csv", "rejected.csv", "report.html", "metrics.json")
+FILES = ("dishes.csv", "rejected.csv", "metrics.json")
 
 
 @contextmanager
@@ -54,6 +55,8 @@ def publish(result: str, records: str, out: str) -> None:
     if not _same(storage.join(result, "model"), model, DESCRIPTION):
         _replace_folder(storage.join(result, "model"), model, last=DESCRIPTION)
     _replace_folder(records, dataset, last=MANIFEST)
+    # Before the earlier run's metrics are replaced.
+    storage.write_bytes(storage.join(out, "report.html"), report_with_changes(result, out))
     for name in FILES:
         if storage.is_file(storage.join(result, name)):
             storage.copy_file(storage.join(result, name), storage.join(out, name))

@@ -1,17 +1,21 @@
 """Evaluate's work: `metrics.json`, `dishes.csv` and the report."""
 
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from deepfoodie import storage
+from deepfoodie import progress, storage
 from deepfoodie.clustering.outcome import Placement
 from deepfoodie.config import Config
+from deepfoodie.digests import digest
 from deepfoodie.evaluation import scores
+from deepfoodie.evaluation.allergens import Mention, allergen_recall, unlisted_mentions
 from deepfoodie.evaluation.caveats import find_leaks, label_notes
-from deepfoodie.ingredients.allergens import ALLERGEN_GROUPS
+from deepfoodie.evaluation.suspects import LISTED, duplicates, likely_mislabelled
+from deepfoodie.ingredients.cleaner import ALLERGEN_GROUPS, Cleaner
 from deepfoodie.preparation import shards
-from deepfoodie.report.rendering import render
+from deepfoodie.report.page import build_report
 from deepfoodie.spreadsheet import write_csv
 from deepfoodie.training.data import TrainingData
 from deepfoodie.training.outcome import Round
@@ -46,6 +50,7 @@ class Findings:
             "backbone": plan.backbone,
             **shards.read_summary(self.selected),
             **scores.score_methods(main, data, self.config.seed),
+            "test_digest": self._test_digest(),
             "cross_validated": data.split.is_small,
             "refitted": "test" not in ingest["given_splits"],
             "passed_over": plan.passed_over,
@@ -53,9 +58,47 @@ class Findings:
             "repeats": scores.score_repeats(repeats, data),
             "labels": scores.score_labels(main, winner, data),
             "confusions": scores.confusions(main, winner, data),
+            "allergens": self._allergens(),
+            "mislabelled": likely_mislabelled(main, data),
+            "duplicates": duplicates(data.dishes),
             "leaks": list(find_leaks(data)),
             "notes": list(label_notes(data)),
             "clustering": self.placement.summary,
+        }
+
+    @cached_property
+    def cleaner(self) -> Cleaner:
+        return Cleaner(self.config.ingredients)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return list(unlisted_mentions(shards.read_shards(self.cleaned), self.cleaner))
+
+    def _test_digest(self) -> str:
+        """The same for two runs that were scored on the same examples with the same labels."""
+        tested = (self.data.examples[row] for row in self.rounds[0].rows)
+        marks = (
+            digest(e.id, e.title, e.text, *e.lines, *e.photos, *sorted(e.labels or ()))
+            for e in tested
+        )
+        return digest(*sorted(marks))
+
+    def _allergens(self) -> dict[str, Any] | None:
+        if not any(dish.lines for dish in self.data.dishes):
+            return None
+        dishes, mentions = shards.read_shards(self.cleaned), self.mentions
+        # A food of one group, such as flour, is a plainer case than cake, which may hold five.
+        plainest = sorted(
+            mentions, key=lambda own: (len(self.cleaner.allergens_of(own.food)), len(own.clause))
+        )
+        return {
+            "from_photo": allergen_recall(self.rounds[0], self.data, dishes, self.cleaner),
+            "review": {
+                "read": sum(bool(dish.lines and dish.text) for dish in self.data.dishes),
+                "dishes": len({own.id for own in mentions}),
+                "by_group": dict(Counter(g for own in mentions for g in own.groups).most_common()),
+                "first": list(map(asdict, plainest[:LISTED])),
+            },
         }
 
     def _ingredients(self) -> dict[str, Any] | None:
@@ -80,8 +123,16 @@ def write_findings(findings: Findings, output: str) -> None:
         *(storage.join(folder, "rejected.csv") for folder in (findings.ingested, output))
     )
     _write_dishes(findings, storage.join(output, "dishes.csv"))
-    report = render("report.html", m=findings.metrics)
-    storage.write_bytes(storage.join(output, "report.html"), report.encode(errors="replace"))
+    progress.begin("Writing the report")
+    report = build_report(
+        findings.metrics,
+        shards.read_summary(findings.cleaned),
+        findings.data,
+        findings.rounds[0],
+        findings.placement,
+        findings.config.seed,
+    )
+    storage.write_bytes(storage.join(output, "report.html"), report)
 
 
 def _write_dishes(findings: Findings, address: str) -> None:
@@ -101,6 +152,10 @@ def _write_dishes(findings: Findings, address: str) -> None:
         "cluster_name",
     ]
     header += [column for group in ALLERGEN_GROUPS for column in (group, f"{group} evidence")]
+    header.append("allergens_to_review")
+    review = defaultdict(list)
+    for mention in findings.mentions:
+        review[mention.id].append(f"{', '.join(mention.groups)} ({mention.food}): {mention.clause}")
     rows = {}
     for dish in shards.read_shards(findings.cleaned):
         cluster = clusters[dish.id]
@@ -116,5 +171,6 @@ def _write_dishes(findings: Findings, address: str) -> None:
             cluster,
             name,
             *states,
+            " | ".join(review.get(dish.id, ())),
         ]
     write_csv(address, header, (rows[row] for row in sorted(rows)))

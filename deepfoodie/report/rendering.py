@@ -27,7 +27,11 @@ def render(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(values)
 
 
-def listed(words: Iterable[str]) -> str:
+def _count(number: int, one: str, several: str = "") -> str:
+    return f"{number:,} {one if number == 1 else several or one + 's'}"
+
+
+def _listed(words: Iterable[str]) -> str:
     *rest, last = list(words) or [""]
     return f"{', '.join(rest)} and {last}" if rest else last
 
@@ -51,7 +55,8 @@ def _environment() -> Environment:
         "score": "{:.3f}".format,
         "signed": lambda gap: f"{gap:+.3f}".replace("-", "−"),
         "percent": _percent,
-        "listed": listed,
+        "count": _count,
+        "listed": _listed,
         "measure": lambda key: MEASURES.get(key, key),
         "sentence": lambda text: text[:1].upper() + text[1:],
     }
