@@ -97,11 +97,9 @@ def unlisted_mentions(dishes: Iterable[StoredDish], cleaner: Cleaner) -> Iterato
             continue
         listed, sentences = set(dish.allergens), re.split(r"\.\s|\n", dish.text)
         text = "\n".join(sentence for sentence in sentences if worth_reading(sentence, listed))
-        # The lines are slower still, and can only take mentions away.
-        if cleaner.allergens_in_text(text).keys() <= listed:
-            continue
         found = defaultdict(list)
-        for group, clause in cleaner.allergens_in_text(text, dish.lines).items():
+        # Its foods stand in for its lines: they recur, so the cleaner has read them before.
+        for group, clause in cleaner.allergens_in_text(text, dish.foods).items():
             if group not in listed:
                 foods = (f.name for _, f in foods_in_prose(clause, lexicon) if group in f.allergens)
                 found[next(foods, group), clause].append(group)

@@ -35,10 +35,10 @@ def colour(cluster: int) -> str:
     return COLOURS[cluster % len(COLOURS)]
 
 
-def intervals(rows: Rows, title: str, baseline: float | None = None) -> Markup:
-    """A row has `name`, `value`, `low` and `high`, all from 0 to 1, and may be `marked`."""
+def intervals(rows: Rows, title: str) -> Markup:
+    """A row has a `name`, whether it is `marked`, and `value`, `low` and `high` from 0 to 1."""
     placed = [
-        {**row, "row": number, "colour": ACCENT if row.get("marked", True) else MUTED}
+        {**row, "row": number, "colour": ACCENT if row["marked"] else MUTED}
         for number, row in enumerate(rows)
     ]
     scale = alt.Scale(domain=[len(rows) - 0.6, -0.75], nice=False)
@@ -56,9 +56,6 @@ def intervals(rows: Rows, title: str, baseline: float | None = None) -> Markup:
             x=alt.value(WIDTH - 10), text=alt.Text("value:Q", format=".3f")
         ),
     ]
-    if baseline is not None:
-        tick = base.mark_tick(color=SECOND, size=10, thickness=1.5, orient="vertical")
-        layers.append(tick.encode(x=alt.datum(baseline)))
     return _svg(alt.layer(*layers).properties(width=WIDTH - 10, height=38 * len(rows)))
 
 
@@ -69,14 +66,14 @@ def lines(series: Mapping[str, Mapping[Any, float]], across: str, up: str) -> Ma
     steps = sorted({row["x"] for row in rows})
     ticks = {"values": steps} if len(steps) < 7 else {"tickCount": 6}
     palette = alt.Scale(domain=list(series), range=[ACCENT, SECOND, *COLOURS[:1], *COLOURS[4:]])
-    legend = alt.Legend() if len(series) > 1 else None
+    legend = alt.Legend(symbolType="stroke") if len(series) > 1 else None
     chart = _chart(rows).mark_line(point={"size": 22} if len(steps) < 25 else False)
     return _svg(
         chart.encode(
             alt.X("x:Q", title=across)
             .scale(zero=False, nice=False, padding=8)
             .axis(format=",d", grid=False, **ticks),
-            alt.Y("y:Q", title=up).scale(zero=False).axis(tickCount=4),
+            alt.Y("y:Q", title=up).scale(zero=False, nice=4).axis(tickCount=4),
             alt.Color("name:N", scale=palette, legend=legend),
         ).properties(width=WIDTH - 50, height=160)
     )

@@ -52,7 +52,7 @@ def cards(ids: Iterable[str], scored: Round, data: TrainingData) -> list[Card]:
         picked = chosen(own[None], scored.methods[best]["threshold"])[0]
         count = GUESSES if data.target.kind == "single" else picked.sum()
         said = [(labels[n], float(own[n])) for n in np.argsort(-own, kind="stable")[:count]]
-        missed = [labels[n] for n in np.flatnonzero(data.truth[row] & ~picked)]
+        missed = [labels[n] for n in np.flatnonzero(data.truth[row] & ~picked).tolist()]
         made.append(Card(data.examples[row], said, missed))
     return made
 

@@ -12,9 +12,9 @@ from deepfoodie.training.calibration import chosen
 from deepfoodie.training.data import TrainingData
 from deepfoodie.training.outcome import Round
 
-COPY_SETS, DISHES_A_SET = 12, 3
-ENOUGH_TO_RANK = 5
-"""A label with fewer test examples is easy or hard by luck."""
+COPY_SETS, DISHES_A_SET = 8, 3
+ENOUGH_TO_RANK, RANKED = 5, 20
+"""A label with fewer test examples is easy or hard by luck, so it only fills a short list."""
 
 
 def build_report(
@@ -95,6 +95,6 @@ def _ranked_labels(labels: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
     tested = [label for label in labels if label["test_dishes"]]
     enough = [label for label in tested if label["test_dishes"] >= ENOUGH_TO_RANK]
     return sorted(
-        enough if len(enough) >= ENOUGH_TO_RANK else tested,
+        enough if len(enough) >= RANKED else tested,
         key=lambda label: (-label["f1"], -label["average_precision"]),
     )

@@ -47,8 +47,6 @@ def _environment() -> Environment:
         loader=PackageLoader("deepfoodie.report"),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
     )
     environment.filters |= {
         "number": "{:,}".format,

@@ -18,9 +18,10 @@ WORDS = [
 
 
 def recipe(lines, text, cleaner=CLEANER):
-    states = cleaner.clean_recipe(lines).allergens
+    cleaned = cleaner.clean_recipe(lines)
+    states, foods = cleaned.allergens, list(cleaned.ingredients)
     allergens = {group: own.evidence for group, own in states.items() if own.state == "contains"}
-    return StoredDish("a", 0, "", lines, text, [], None, None, "train", "a", [], allergens)
+    return StoredDish("a", 0, "", lines, text, [], None, None, "train", "a", foods, allergens)
 
 
 def test_only_groups_that_the_lines_lack_are_listed():
