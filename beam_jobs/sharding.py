@@ -6,13 +6,23 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.options.pipeline_options import PipelineOptions
 
+from beam_jobs.runners import runner_of
+
+
+class _Pipeline(beam.Pipeline):
+    def __exit__(self, *raised: Any) -> None:
+        try:
+            super().__exit__(*raised)
+        except KeyboardInterrupt:
+            # A job on Dataflow would outlive us, and be billed.
+            if hasattr(self, "result"):
+                self.result.cancel()
+            raise
+
 
 def new_pipeline(arguments: Sequence[str]) -> beam.Pipeline:
-    # DirectRunner would download Prism; FnApiRunner is its engine that runs in this process.
-    named = any(argument.startswith("--runner") for argument in arguments)
-    flags = [*arguments, *([] if named else ["--runner=FnApiRunner"])]
-    flags = ["--runner=FnApiRunner" if f == "--runner=DirectRunner" else f for f in flags]
-    return beam.Pipeline(options=PipelineOptions(flags, save_main_session=False))
+    flags = [*arguments, f"--runner={runner_of(arguments)}"]
+    return _Pipeline(options=PipelineOptions(flags, save_main_session=False))
 
 
 def spread(pipeline: beam.Pipeline, name: str, tasks: Iterable[Any]) -> Any:

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+import mimetypes
 import os
 import posixpath
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -16,6 +17,8 @@ from typing import IO, Any
 from deepfoodie.errors import UserError
 
 GCS = "gs://"
+SIGN_IN = "Run `gcloud auth application-default login`."
+TRANSFERS = 8
 
 
 def is_remote(address: str) -> bool:
@@ -33,21 +36,27 @@ def join(address: str, *names: str) -> str:
     return posixpath.join(address, *names)
 
 
+def is_within(address: str, folder: str) -> bool:
+    """Both must be absolute. A folder is within itself."""
+    return join(address, "").startswith(join(folder, ""))
+
+
 @cache
 def gcs_client() -> Any:
     from google.auth.exceptions import DefaultCredentialsError
     from google.cloud import storage
 
     try:
-        return storage.Client()
+        # Objects belong to a bucket, so a user's credentials need not name a project.
+        return storage.Client(project=None)
     except DefaultCredentialsError as error:
-        raise UserError(
-            "A gs:// address needs Google credentials. Run `gcloud auth application-default login`."
-        ) from error
+        raise UserError(f"A gs:// address needs Google credentials. {SIGN_IN}") from error
 
 
 def _bucket_and_name(address: str) -> tuple[Any, str]:
     bucket, _, name = address.removeprefix(GCS).partition("/")
+    if not (bucket[:1].isalnum() and bucket[-1].isalnum()):
+        raise UserError(f"{address} names no bucket. Write gs://BUCKET/FOLDER.")
     return gcs_client().bucket(bucket), name
 
 
@@ -59,6 +68,7 @@ def _blob(address: str) -> Any:
 @contextmanager
 def _as_os_errors(address: str) -> Iterator[None]:
     from google.api_core import exceptions
+    from google.auth.exceptions import RefreshError
 
     try:
         yield
@@ -66,6 +76,8 @@ def _as_os_errors(address: str) -> Iterator[None]:
         raise FileNotFoundError(2, "No such file or bucket", address) from error
     except (exceptions.Forbidden, exceptions.Unauthorized) as error:
         raise PermissionError(13, "Permission denied", address) from error
+    except RefreshError as error:
+        raise UserError(f"Your Google credentials have expired. {SIGN_IN}") from error
 
 
 def is_file(address: str) -> bool:
@@ -92,8 +104,10 @@ def list_files(folder: str) -> list[str]:
     if is_remote(folder):
         bucket, prefix = _bucket_and_name(folder.rstrip("/") + "/")
         with _as_os_errors(folder):
-            names = [blob.name.removeprefix(prefix) for blob in bucket.list_blobs(prefix=prefix)]
-        return sorted(name for name in names if name and not name.endswith("/"))
+            blobs = bucket.list_blobs(prefix=prefix, fields="items(name),nextPageToken")
+            names = [blob.name.removeprefix(prefix) for blob in blobs]
+        # An object may have any name: that of a folder, or one that a copy would follow outside.
+        return sorted(name for name in names if {"", ".."}.isdisjoint(name.split("/")))
     start, found = len(join(folder, "")), []
     for parent, folders, files in os.walk(folder, followlinks=True):
         found += [join(parent, name)[start:] for name in files]
@@ -141,7 +155,8 @@ def writing(address: str) -> Iterator[IO[bytes]]:
     if is_remote(address):
         with tempfile.TemporaryFile() as file, _as_os_errors(address):
             yield file
-            _blob(address).upload_from_file(file, size=file.tell(), rewind=True)
+            length, kind = file.seek(0, os.SEEK_END), mimetypes.guess_type(address)[0]
+            _blob(address).upload_from_file(file, size=length, rewind=True, content_type=kind)
         return
     path = Path(address)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -168,12 +183,26 @@ def write_json(address: str, content: Any) -> None:
 
 
 def copy_file(source: str, destination: str) -> None:
+    if is_remote(source) and is_remote(destination):
+        original, copy = _blob(source), _blob(destination)
+        with _as_os_errors(f"{source} or {destination}"):
+            # The bytes stay within GCS, which may take several calls over a large object.
+            token = copy.rewrite(original)[0]
+            while token:
+                token = copy.rewrite(original, token)[0]
+        return
     if is_remote(source):
         with writing(destination) as file, _as_os_errors(source):
             _blob(source).download_to_file(file)
         return
-    with Path(source).open("rb") as original, writing(destination) as file:
-        shutil.copyfileobj(original, file)
+    with Path(source).open("rb") as content, writing(destination) as file:
+        shutil.copyfileobj(content, file)
+
+
+def for_each(transfer: Callable[[str], object], names: Iterable[str]) -> None:
+    """Several at a time, since each waits on the network. The first failure stops the rest."""
+    with ThreadPoolExecutor(TRANSFERS) as pool:
+        list(pool.map(transfer, names))
 
 
 def copy_folder(source: str, destination: str, last: str | None = None) -> None:
@@ -183,8 +212,7 @@ def copy_folder(source: str, destination: str, last: str | None = None) -> None:
         copy_file(join(source, name), join(destination, name))
 
     names = list_files(source)
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(copy, [name for name in names if name != last]))
+    for_each(copy, [name for name in names if name != last])
     if last in names:
         copy(last)
 
@@ -198,13 +226,30 @@ def link_folder(source: str, destination: str) -> None:
     copy_folder(source, destination)
 
 
+def replace_folder(source: str, destination: str, last: str) -> None:
+    """Readers that wait for the file named `last` never see a mix of the old and the new."""
+    if is_remote(destination):
+        delete(join(destination, last))
+        delete(destination)
+        copy_folder(source, destination, last)
+        return
+    path = Path(destination)
+    new, old = (path.with_name(f".{path.name}.{age}") for age in ("new", "old"))
+    for leftover in (new, old):
+        shutil.rmtree(leftover, ignore_errors=True)
+    link_folder(source, str(new))
+    if path.exists():
+        path.rename(old)
+    new.rename(path)
+    shutil.rmtree(old, ignore_errors=True)
+
+
 def delete(address: str) -> None:
     """Removes a file or a folder, if it is there."""
     if is_remote(address):
         below = [join(address, name) for name in list_files(address)]
         with _as_os_errors(address):
-            for file in below + ([address] if is_file(address) else []):
-                _blob(file).delete()
+            for_each(lambda file: _blob(file).delete(), below + [address] * is_file(address))
     elif is_folder(address):
         shutil.rmtree(address)
     else:

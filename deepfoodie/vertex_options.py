@@ -6,11 +6,10 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from deepfoodie.options import Options
 
-_FOLDER = (r"gs://[a-z0-9][-\w.]{1,220}[a-z0-9](/[^/\s]+)*/?", "gs://my-bucket/deepfoodie")
+_FOLDER = (r"gs://[a-z0-9][-a-z0-9_.]*(/[^/\s]+)*/?", "gs://my-bucket/deepfoodie")
 _IMAGE = (
-    r"[a-z0-9][-a-z0-9._/]*(:(?!latest$)\w[-\w.]{0,127}|(:\w[-\w.]*)?@sha256:[0-9a-f]{64})",
-    "us-central1-docker.pkg.dev/my-project/deepfoodie/deepfoodie:v1, with a digest or a tag "
-    "other than latest, so that every step runs the same code",
+    r"[a-z0-9][-a-z0-9._/]*(:\w[-\w.]{0,127})?(@sha256:[0-9a-f]{64})?",
+    "us-central1-docker.pkg.dev/my-project/deepfoodie/deepfoodie:v1",
 )
 FORMS = {
     "root": _FOLDER,

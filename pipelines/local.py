@@ -18,6 +18,7 @@ from deepfoodie.training.options import SMALL_BACKBONES, USUAL_BACKBONES
 from deepfoodie.training.planning import check_plan
 from pipelines.fingerprints import fingerprints
 from pipelines.logs import logging_to
+from pipelines.remote_root import reachable_by_workers, remote_root
 from pipelines.run_folder import claim, publish
 from pipelines.tfx_install import ensure_tfx
 
@@ -45,6 +46,7 @@ def run(
         raise UserError(
             f"The run's folder {out} is inside the data. Give --out a folder elsewhere."
         )
+    config = reachable_by_workers(data, out, config)
     prints = _check(data, config)
     with claim(out) as work:
         with logging_to(work / "run.log"):
@@ -77,7 +79,7 @@ def _run_graph(
     from pipelines.graph import build_steps
 
     work.mkdir(exist_ok=True)
-    root = str(work)
+    root = remote_root(out, config) or str(work)
     with artifacts.opened(work) as store:
         artifacts.forget_broken(store, root)
     steps = build_steps(data, config, prints)

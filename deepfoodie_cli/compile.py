@@ -1,0 +1,69 @@
+"""deepfoodie compile"""
+
+from typing import Annotated
+
+import typer
+
+from deepfoodie_cli import arguments
+from deepfoodie_cli.terminal import note, say
+
+Data = Annotated[str, typer.Argument(metavar="DATA", help="A table or a folder.")]
+Root = Annotated[
+    str | None, typer.Option(metavar="gs://…", help="The folder for artifacts and the cache.")
+]
+Image = Annotated[str | None, typer.Option(help="The image that infra/Dockerfile builds.")]
+Accelerator = Annotated[
+    str | None, typer.Option(help="For training: none, a GPU such as l4 or a100-4, or tpu-v5e-8.")
+]
+Out = Annotated[
+    str | None, typer.Option(metavar="RUN", help="The run's folder. By default ROOT/runs/JOB.")
+]
+PushTo = Annotated[
+    str | None, typer.Option(metavar="gs://…", help="Gets the model, if it is good enough.")
+]
+
+
+def vertex_settings(**options: str | None) -> dict[str, str | None]:
+    return {f"vertex.{name}": value for name, value in options.items()}
+
+
+def compile(
+    data: Data,
+    root: Root = None,
+    image: Image = None,
+    accelerator: Accelerator = None,
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="FILE", help="The YAML file to write.")
+    ] = "pipeline.yaml",
+    out: Out = None,
+    push_to: PushTo = None,
+    target: arguments.TargetName = None,
+    labels: arguments.LabelsFile = None,
+    preset: arguments.PresetName = None,
+    backbones: arguments.Backbones = None,
+    compare: arguments.Compare = None,
+    config: arguments.ConfigFile = None,
+    settings: arguments.Settings = None,
+) -> None:
+    """Write the pipeline as YAML for Vertex AI. Needs no cloud."""
+    from deepfoodie import storage
+    from deepfoodie.errors import UserError
+
+    more = vertex_settings(
+        root=root, image=image, accelerator=accelerator, out=out, push_to=push_to
+    )
+    chosen = arguments.run_config(
+        target, labels, preset, backbones, compare, config, settings, **more
+    )
+    if storage.absolute(output) in (storage.absolute(data), config and storage.absolute(config)):
+        raise UserError(f"{output} is one of the inputs. Give -o another file.")
+    from pipelines.vertex.compiling import compile_pipeline, write_pipeline
+
+    address = storage.absolute(data) if storage.is_remote(data) else None
+    write_pipeline(compile_pipeline(address, chosen), output)
+    if not address:
+        note(
+            f"Steps cannot reach {data}, so each run must be given a gs:// address as its `data` "
+            "parameter. `deepfoodie submit` uploads local data."
+        )
+    say(f"Wrote {output}.")
