@@ -42,8 +42,8 @@ SCHEMA = pa.schema(
         "family": _TEXT,
         "recipe": _TEXT,
         "signature": pa.binary(),
-        # Of the dish's content now, and as the run's data had it (null if it had no such dish).
         "fingerprint": _TEXT,
+        # A digest of its words in the run's data, or null if that had no such dish.
         "trained": _TEXT,
         # Only for a dish that `index` wrote, so that a later model can place it again.
         "photos": pa.list_(pa.large_binary()),
@@ -55,11 +55,11 @@ SCHEMA = pa.schema(
 class Catalogue:
     dishes: pa.Table
     removed: Mapping[str, str | None]
-    """The ids that `index` took out, each with its `trained` fingerprint."""
+    """The ids that `index` took out, each with its `trained` digest."""
 
 
 def fingerprint(dish: Example) -> str:
-    return digest(json.dumps([dish.title, dish.lines, dish.text, dish.photos, dish.labels]))
+    return digest(json.dumps([dish.title, dish.lines, dish.text, dish.photos, dish.labels or []]))
 
 
 def entry(
@@ -85,7 +85,7 @@ def entry(
         "family": None if dish.group else dish.family or None,
         "recipe": digest(json.dumps([dish.title.lower(), words])) if words else None,
         "fingerprint": fingerprint(dish),
-        "trained": fingerprint(dish),
+        "trained": digest(json.dumps([dish.title, dish.lines, dish.text])),
         **(_from_photo(photo) if photo else {}),
     }
 
@@ -115,10 +115,10 @@ def write_catalogue(
             out.write_table(table)
 
 
-def read_catalogue(bundle: Path, model_id: str | None = None) -> Catalogue:
+def read_catalogue(file: Path, model_id: str | None = None) -> Catalogue:
     """What was read stays whole when the file is replaced."""
     try:
-        dishes = pa.ipc.open_file(pa.memory_map(str(bundle / FILE))).read_all()
+        dishes = pa.ipc.open_file(pa.memory_map(str(file))).read_all()
     except (FileNotFoundError, pa.ArrowInvalid) as error:
         raise UserError(
             f"The model's {FILE} is missing or damaged. Copy it again, or repeat `deepfoodie run`."

@@ -36,7 +36,7 @@ def package(
         *placement.space.encoders,
     ]
     with ExitStack() as files:
-        encoders = {}
+        encoders: dict[str, FrozenEncoder] = {}
         for _, name in needed:
             address = next(
                 filter(storage.is_folder, (encoder_address(own, name) for own in features))

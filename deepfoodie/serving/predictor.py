@@ -4,6 +4,8 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,17 +16,23 @@ from deepfoodie.errors import UserError
 from deepfoodie.examples import Batch, Example, by_group
 from deepfoodie.photos.decoding import read_photo
 from deepfoodie.preparation.options import MODALITIES, Modality
+from deepfoodie.preparation.targets import INGREDIENTS
 from deepfoodie.serving.bundle import Bundle
-from deepfoodie.serving.preparing import Prepared, Preparer
+from deepfoodie.serving.preparing import Prepared, Preparer, in_chunks
 from deepfoodie.training.calibration import chosen
 from deepfoodie.training.model import Model, model_for
+
+if TYPE_CHECKING:
+    from deepfoodie.search.filters import Words
+    from deepfoodie.search.queries import Search
+    from deepfoodie.search.searcher import Match
 
 Input = str | os.PathLike[str] | Dish
 Inputs = Input | Iterable[Input]
 """Dishes, or paths of photos, of folders, or of anything that a run can train on."""
 Use = str | Iterable[str] | None
 Read = Callable[[str], bytes]
-CHUNK, EVIDENCE = 512, 3
+EVIDENCE = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,8 @@ class Prediction:
     """The chosen ones, best first."""
     scores: dict[str, float] = field(default_factory=dict)
     """Every label's probability, best first."""
+    likely_allergens: dict[str, list[str]] = field(default_factory=dict)
+    """When ingredients are the target, the groups that chosen ones carry. Others may be there."""
     cluster: int | None = None
     cluster_name: str | None = None
     used: list[str] = field(default_factory=list)
@@ -56,10 +66,10 @@ class Embeddings:
 
 
 class Predictor:
-    """Thread-safe. With `use_store`, bulk work reads and fills the feature store."""
+    """Thread-safe. With `bulk`, many photos are encoded in parallel, through the feature store."""
 
-    def __init__(self, bundle: Bundle, use_store: bool = True) -> None:
-        self.bundle, self.preparer = bundle, Preparer(bundle, use_store)
+    def __init__(self, bundle: Bundle, bulk: bool = True) -> None:
+        self.bundle, self.preparer = bundle, Preparer(bundle, bulk)
 
     @property
     def model_id(self) -> str:
@@ -83,7 +93,7 @@ class Predictor:
             ]
             batch = self.preparer.encode(examples, prepared.photos, dict.fromkeys(encoders))
             clusters = self.bundle.space.assign(self.bundle.space.embed(batch)).tolist()
-            answers = {}
+            answers: dict[int, Prediction] = {}
             for model, rows in routes.items():
                 if model:
                     answers |= dict(
@@ -99,7 +109,8 @@ class Predictor:
                     yield Prediction(example.id, problems=problems[row])
 
     def embed(self, inputs: Inputs, use: Use = None, read: Read = read_photo) -> Embeddings:
-        space, ids, vectors, skipped = self.bundle.space, [], [np.zeros((0, WIDTH), np.float32)], {}
+        space, ids, vectors = self.bundle.space, [], [np.zeros((0, WIDTH), np.float32)]
+        skipped: dict[str, str] = {}
         for examples, prepared, problems in self._chunks(
             inputs, _usable(use, space.modalities), read
         ):
@@ -110,10 +121,39 @@ class Predictor:
                 if not e.modalities
             }
             ids += [example.id for example in placed]
-            vectors.append(
-                space.embed(self.preparer.encode(placed, prepared.photos, space.encoders))
-            )
+            vectors.append(self.preparer.embed(placed, prepared.photos))
         return Embeddings(ids, np.vstack(vectors), self.model_id, skipped)
+
+    def similar(
+        self,
+        photo: str | os.PathLike[str] | bytes | None = None,
+        *,
+        id: str | None = None,
+        ingredients: "Words" = (),
+        text: str = "",
+        cluster: int | None = None,
+        with_: "Words" = (),
+        without: "Words" = (),
+        k: int = 10,
+    ) -> list["Match"]:
+        """The catalogue's nearest dishes to all that is given, nearest first."""
+        from deepfoodie.search.queries import Query
+
+        query = Query(photo, id, ingredients, text, cluster, with_, without, k)
+        return self.search.find(query).matches
+
+    def similar_to_all(
+        self, *, with_: "Words" = (), without: "Words" = (), k: int = 10
+    ) -> Iterator[tuple[str, list["Match"]]]:
+        """Every dish's id with its neighbours. The filters apply to the neighbours."""
+        return self.search.find_all(with_, without, k)
+
+    @cached_property
+    def search(self) -> "Search":
+        """Loads the catalogue and FAISS, which `predict` and `embed` do without."""
+        from deepfoodie.search.queries import Search
+
+        return Search(self.preparer)
 
     def read_dishes(self, inputs: Inputs) -> tuple[list[Dish], dict[str, list[str]]]:
         """The dishes, and by id what the reader could not use."""
@@ -141,7 +181,7 @@ class Predictor:
         for number, dish in enumerate(dishes):
             units[(dish.group or number) if grouped else number].append(dish)
         progress.begin("Reading dishes", len(dishes))
-        for chunk in _in_chunks(units.values()):
+        for chunk in in_chunks(units.values()):
             prepared = self.preparer.prepare([dish for unit in chunk for dish in unit], use, read)
             for name, problem in prepared.problems:
                 problems[name].append(problem)
@@ -170,14 +210,22 @@ class Predictor:
             columns = order[picked[row, order]].tolist()
             yield Prediction(
                 example.id,
-                [names[column] for column in columns],
+                labels := [names[column] for column in columns],
                 dict(zip([names[column] for column in order.tolist()], scores, strict=True)),
+                self._likely_allergens(labels),
                 used=[modality for modality in model.modalities if example.has(modality)],
                 gates={
                     modality: round(float(shares[row]), 4) for modality, shares in gates.items()
                 },
                 evidence=self._evidence(example, columns, batch, prepared),
             )
+
+    def _likely_allergens(self, labels: list[str]) -> dict[str, list[str]]:
+        carriers: dict[str, list[str]] = {}
+        for food in labels if self.bundle.target.name == INGREDIENTS else ():
+            for group in self.preparer.cleaner.allergens_of(food):
+                carriers.setdefault(group, []).append(food)
+        return carriers
 
     def _evidence(
         self, example: Example, columns: list[int], batch: Batch, prepared: Prepared
@@ -215,14 +263,3 @@ def _usable(use: Use, readable: Iterable[Modality]) -> list[Modality]:
             f"This model cannot use {', '.join(asked)} here. It reads {', '.join(have)}."
         )
     return [modality for modality in have if modality in asked]
-
-
-def _in_chunks(units: Iterable[list[Dish]]) -> Iterator[list[list[Dish]]]:
-    chunk, size = [], 0
-    for unit in units:
-        chunk.append(unit)
-        if (size := size + sum(max(len(dish.photos), 1) for dish in unit)) >= CHUNK:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk

@@ -1,7 +1,7 @@
 """Dishes to what a model reads, by the same code as in training."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from posixpath import basename
@@ -22,7 +22,7 @@ from deepfoodie.preparation.options import Modality
 from deepfoodie.serving.bundle import Bundle
 from deepfoodie.threads import on_all_cores
 
-WORTH_STORING = 16
+CHUNK, WORTH_STORING = 512, 16
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class Prepared:
 
 
 class Preparer:
-    def __init__(self, bundle: Bundle, use_store: bool) -> None:
-        self.bundle, self.use_store = bundle, use_store
+    def __init__(self, bundle: Bundle, bulk: bool) -> None:
+        self.bundle, self.bulk = bundle, bulk
 
     @cached_property
     def cleaner(self) -> Cleaner:
@@ -95,16 +95,29 @@ class Preparer:
                     own.update([example.sentence(modality)])
         return Batch(examples, {name: self._vectors(name, own) for name, own in contents.items()})
 
+    def embed(self, examples: Sequence[Example], photos: Mapping[str, bytes]) -> np.ndarray:
+        space = self.bundle.space
+        return space.embed(self.encode(examples, photos, space.encoders))
+
     def _vectors(self, name: str, contents: dict[str, Content]) -> dict[str, np.ndarray]:
         encoder = self.bundle.encoders[name]
-        if len(contents) <= 2:
+        if len(contents) <= 2 or not self.bulk:
             return {key: encoder.encode_one(content) for key, content in contents.items()}
-        if not (
-            self.use_store and len(contents) >= WORTH_STORING and os.access(cache_folder(), os.W_OK)
-        ):
+        if len(contents) < WORTH_STORING or not os.access(cache_folder(), os.W_OK):
             return dict(zip(contents, encoder.encode(contents.values()), strict=True))
         store = FeatureStore(encoder.key)
         vectors = store.find(contents)
         return vectors | store.encode(
             encoder, [item for item in contents.items() if item[0] not in vectors]
         )
+
+
+def in_chunks(units: Iterable[list[Dish]]) -> Iterator[list[list[Dish]]]:
+    chunk, size = [], 0
+    for unit in units:
+        chunk.append(unit)
+        if (size := size + sum(max(len(dish.photos), 1) for dish in unit)) >= CHUNK:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
