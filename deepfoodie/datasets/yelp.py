@@ -49,16 +49,20 @@ def read_yelp(folder: Folder, request: Request, only: Split | None = None) -> Co
         # Kaggle keeps its test labels secret, and a million unlabelled pairs teach nothing.
         sides = ["train", "test"] if "test" in labels else ["train"]
     collection = Collection("yelp", {"photos": "photo_id", "group": "business_id"})
+    by_restaurant = _labels(
+        [read_table(folder.address_of(labels[s]), request) for s in sides if s in labels]
+    )
+    if by_restaurant:
+        collection.columns["labels"] = ["labels"]
     for side in sides:
-        by_restaurant = {}
-        if side in labels:
-            by_restaurant = _labels(read_table(folder.address_of(labels[side]), request))
-        if by_restaurant:
-            collection.columns["labels"] = ["labels"]
         table = read_table(folder.address_of(pairs[side]), request)
         own = [file for file in folder.files if split_in(file.partition("/")[0]) in (side, None)]
         finder = PhotoFinder(Folder(folder.address, own), request.options.allow_outside)
         _add_pairs(collection, table, finder, by_restaurant, side, keep_split=len(sides) > 1)
+    paired = {dish.group for dish in collection.dishes}
+    for restaurant in by_restaurant:
+        if restaurant not in paired:
+            collection.leave_out(restaurant, "the restaurant has labels but no photos")
     return collection
 
 
@@ -92,25 +96,23 @@ def _add_pairs(
         collection.add(dish, problems)
     for number, reason in table.faults:
         collection.leave_out(table.place(number), reason)
-    for restaurant in by_restaurant:
-        if restaurant not in restaurants:
-            collection.leave_out(restaurant, "the restaurant has labels but no photos")
 
 
-def _labels(table: Table) -> dict[str, Labels]:
-    table.require_every_row()
-    labels = {}
-    for number, restaurant, cell in _rows(table, "business_id", "labels"):
-        words = re.findall(r"\w+", cell.lower())
-        if unknown := [word for word in words if word not in _ATTRIBUTE_BY_WORD]:
-            raise UserError(
-                f"{table.place(number)}: {unknown[0]!r} is not one of Yelp's labels, 0 to 8."
-                " For other labels, use one table with --set data.group=COLUMN."
-            )
-        names = dict.fromkeys(_ATTRIBUTE_BY_WORD[word] for word in words)
-        labels[restaurant] = {"attributes": tuple(names)}
-    # One empty cell says that none apply; a column of them, as in a submission form, says nothing.
-    return labels if any(row["attributes"] for row in labels.values()) else {}
+def _labels(tables: list[Table]) -> dict[str, Labels]:
+    words = {}
+    for table in tables:
+        table.require_every_row()
+        rows = _rows(table, "business_id", "labels")
+        own = {restaurant: re.findall(r"\w+", cell.lower()) for _, restaurant, cell in rows}
+        # One empty cell says that none apply; a column of them, as in a submission form, nothing.
+        words |= own if any(own.values()) else {}
+    # Labels other than Yelp's nine are another set's in the same layout, and stay as written.
+    is_yelp = all(word in _ATTRIBUTE_BY_WORD for own in words.values() for word in own)
+    names = _ATTRIBUTE_BY_WORD if is_yelp else {}
+    return {
+        restaurant: {"attributes": tuple(dict.fromkeys(names.get(word, word) for word in own))}
+        for restaurant, own in words.items()
+    }
 
 
 def _rows(table: Table, first: str, second: str) -> Iterator[tuple[int, str, str]]:
