@@ -30,7 +30,9 @@ class Start:
     head_weights: Weights | None
     """None trains everything from random weights."""
     backbone_weights: Weights | None = None
-    """In place of the published ones."""
+    """In place of those that it is built with."""
+    published: bool = True
+    """Built with its published weights, with which some networks also get other layers."""
 
 
 @dataclass(frozen=True)
@@ -69,36 +71,38 @@ def freeze_all_but_last_stage(backbone: keras.Model) -> None:
 def tune(
     start: Start,
     problem: Problem,
-    feeds: Callable[[int], tuple[Feed, Feed]],
+    feeds: Callable[[int, int], tuple[Feed, Feed]],
     checkpoint: str | None = None,
     bfloat16: bool = False,
     exact_rate: bool = False,
 ) -> Tuned:
-    """`problem` is on frozen features. `feeds(batch)` gives training and validation photos."""
+    """`problem` is on frozen features. `feeds(batch, size)` gives training and held photos."""
     keras.utils.set_random_seed(problem.seed)
     from_scratch, recipe = start.head_weights is None, problem.recipe
     with data_parallel() as devices:
-        backbone = _backbone(start.backbone, start.backbone_weights, not from_scratch)
+        backbone = _backbone(start, start.backbone_weights)
         parts = backbone._flatten_layers()
         norms = [layer for layer in parts if isinstance(layer, layers.BatchNormalization)]
         for layer in norms:
-            layer.synchronized = devices > 1
+            # JAX takes statistics over the whole batch by itself.
+            layer.synchronized = devices > 1 and keras.backend.backend() == "tensorflow"
         for layer in parts * bfloat16:
             layer.dtype_policy = "mixed_bfloat16"
         if recipe.depth == "last_stage" and not from_scratch:
             freeze_all_but_last_stage(backbone)
-        if not (norms or from_scratch or exact_rate):
+        if start.published and not (norms or exact_rate):
             recipe = replace(recipe, learning_rate=min(recipe.learning_rate, GENTLE_RATE))
         head = _head(problem, start.head_weights)
         reader = PixelReader(backbone, start.reader, from_scratch)
         learner = Learner(head, replace(problem, recipe=recipe), reader)
-        curves = train(learner, *feeds(math.ceil(recipe.batch / devices) * devices), checkpoint)
+        batch = math.ceil(recipe.batch / devices) * devices
+        curves = train(learner, *feeds(batch, backbone.input.shape[1]), checkpoint)
         weights = backbone.get_weights(), head.get_weights()
-    return Tuned(_backbone(start.backbone, weights[0], False), _head(problem, weights[1]), curves)
+    return Tuned(_backbone(start, weights[0]), _head(problem, weights[1]), curves)
 
 
-def _backbone(row: Backbone, weights: Weights | None, pretrained: bool) -> keras.Model:
-    network = build_network(row, pretrained and weights is None)
+def _backbone(start: Start, weights: Weights | None) -> keras.Model:
+    network = build_network(start.backbone, start.published)
     if weights:
         network.set_weights(weights)
     return network

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import keras
 import openvino as ov
@@ -16,10 +17,15 @@ def data_parallel() -> Iterator[int]:
         with keras.distribution.DataParallel(devices=devices).scope():
             yield len(devices)
         return
+    with _strategy().scope():
+        yield _strategy().num_replicas_in_sync
+
+
+@cache
+def _strategy() -> tf.distribute.Strategy:
+    """One a process: a second would reuse the first one's keys for its collective operations."""
     devices = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
-    strategy = tf.distribute.MirroredStrategy(devices) if devices[1:] else None
-    with (strategy or tf.distribute.get_strategy()).scope():
-        yield len(devices)
+    return tf.distribute.MirroredStrategy(devices) if devices[1:] else tf.distribute.get_strategy()
 
 
 def has_bfloat16() -> bool:

@@ -94,14 +94,15 @@ def fine_tune(method: Method, bench: Workbench, earlier: Result | None = None) -
         reader,
         None if from_scratch else _head_weights(method, bench),
         earlier.backbone_weights() if earlier else None,
+        published=options.weights != "none",
     )
     bfloat16 = has_bfloat16() if options.precision == "auto" else options.precision == "bfloat16"
     with _staged(list(bench.data.files)) as files:
 
-        def feeds(batch: int) -> tuple[Feed, Feed]:
+        def feeds(batch: int, size: int) -> tuple[Feed, Feed]:
             return (
-                _feed(files, bench.data, bench.split.train, row.size, batch, problem.seed),
-                _feed(files, bench.data, bench.split.validation, row.size, batch, None),
+                _feed(files, bench.data, bench.split.train, size, batch, problem.seed),
+                _feed(files, bench.data, bench.split.validation, size, batch, None),
             )
 
         tuned = tune(start, problem, feeds, checkpoint, bfloat16, bool(options.learning_rate))
@@ -131,9 +132,10 @@ def _head_weights(method: Method, bench: Workbench) -> list[np.ndarray]:
 
 
 def _on_features_of(earlier: Result, method: Method, bench: Workbench) -> Workbench:
-    data = bench.data
-    rows = np.arange(len(data.batch.examples))
-    (vectors,) = earlier.batch(data, rows, bench.config.cache).vectors.values()
+    """The test rows keep their old vectors, which nothing is fitted to."""
+    data, rows = bench.data, bench.data.with_views(bench.split.development)
+    (new,) = earlier.batch(data, rows, bench.config.cache).vectors.values()
+    vectors = {**data.vectors[method.backbone], **new}
     return Workbench(replace(data, vectors={method.backbone: vectors}), bench.split, bench.config)
 
 

@@ -43,7 +43,7 @@ class Recipe:
     """On the data of `--pretrain-on`."""
 
 
-TUNING = Recipe(hidden=0, batch=32, epochs=10, learning_rate=3e-4, depth="full")
+TUNING = Recipe(hidden=0, batch=32, epochs=10, learning_rate=1e-4, depth="full")
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,9 @@ class Method:
     text: tuple[str, ...] = ("tfidf",)
     pooling: str = "mean"
     recipe: Recipe = field(default_factory=Recipe)
-    sets: Literal["each", "alone", "joined", "together"] = "each"
-    """Of the modalities that it reads: each alone and then joined, only alone, only joined, or
-    whichever there are as one."""
+    sets: Literal["each", "with photo", "alone", "joined", "together"] = "each"
+    """Of the modalities that it reads: each alone and then joined, those sets that have the
+    photo, only alone, only joined, or whichever there are as one."""
     needs: tuple[Need, ...] = ()
     presets: tuple[Preset, ...] = ()
     """The presets that train it unasked."""
@@ -102,10 +102,10 @@ _PUBLISHED = Recipe(hidden=0, dropout=0, learning_rate=3e-5, batch=32, epochs=15
 
 _ENTRIES = (
     Method("ridge", "A closed-form linear probe", "ridge", presets=ALWAYS),
-    Method("kernel", "Ridge on a Gaussian kernel", "kernel", presets=USUALLY),
-    Method("mlp", "A network with a 256-wide embedding", "network", presets=ALWAYS),
+    Method("kernel", "Ridge on a Gaussian kernel", "kernel", sets="with photo", presets=USUALLY),
+    Method("mlp", "A network with a 256-wide embedding", "network", sets="with photo", presets=ALWAYS),
     Method("gated", "A gated multimodal unit on our encoders", "network", recipe=_GATED, sets="joined", presets=USUALLY),
-    Method("tfidf-svm", "A linear SVM on TF-IDF", "linear-svm", WORDS, sets="together", needs=("one label",), presets=ALWAYS),
+    Method("tfidf-svm", "A linear SVM on TF-IDF, with pairs of foods", "linear-svm", WORDS, text=("tfidf-pairs",), sets="together", needs=("one label",), presets=ALWAYS),
     Method("sentence-ridge", "A probe on a pretrained sentence encoder", "ridge", PROSE, text=(SELECTED,), sets="alone", presets=ALWAYS),
     Method("zero-shot", "The labels' names through the backbone's text tower", "label-names", PHOTO, needs=("text tower", "no groups"), presets=ALWAYS),
     Method("name-match", "How much a text looks like each label's name", "label-names", PROSE, sets="alone", presets=ALWAYS),

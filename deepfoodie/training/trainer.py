@@ -68,7 +68,7 @@ class _Progress:
 
 
 def train(learner: Learner, feed: Feed, held: Feed, checkpoint: str | None = None) -> Curves:
-    """Leaves the learner at its best on `held`, which may be where it started.
+    """Leaves the learner as it was after its best epoch on `held`.
 
     With a checkpoint's address, each epoch is saved there, and a later call goes on from it.
     """
@@ -88,30 +88,25 @@ def train(learner: Learner, feed: Feed, held: Feed, checkpoint: str | None = Non
     )
     learner.optimizer.build(learner.trainable_variables)
 
-    def held_loss() -> float:
-        return learner.evaluate(held.epoch(0), verbose=0)
-
     state = _restored(learner, checkpoint) if checkpoint else None
-    if state is None:
-        start = held_loss() if is_deep else math.inf
-        state = _Progress({"train": [], "validation": []}, start, learner.get_weights())
+    state = state or _Progress({"train": [], "validation": []}, math.inf, learner.get_weights())
     alive = keras.callbacks.LambdaCallback(on_train_batch_end=lambda *_, **__: progress.advance(0))
     while (epoch := len(state.curves["train"])) < recipe.epochs and state.stale_epochs < PATIENCE:
         fitted = learner.fit(feed.epoch(epoch), verbose=0, shuffle=False, callbacks=[alive])
-        losses = {"train": fitted.history["loss"][0], "validation": held_loss()}
+        held_loss = learner.evaluate(held.epoch(0), verbose=0)
+        losses = {"train": fitted.history["loss"][0], "validation": held_loss}
         if not all(map(math.isfinite, losses.values())):
             progress.tell("A network diverged, and keeps its best epoch. Lower its learning rate.")
             break
         for side, loss in losses.items():
             state.curves[side].append(loss)
         state.stale_epochs += 1
-        if losses["validation"] < state.best_loss:
-            state = _Progress(state.curves, losses["validation"], learner.get_weights())
+        if held_loss < state.best_loss:
+            state = _Progress(state.curves, held_loss, learner.get_weights())
         if checkpoint:
             _save(learner, state, checkpoint)
             progress.tell(
-                f"  Epoch {epoch + 1} of {recipe.epochs}: validation loss "
-                f"{losses['validation']:.4f}, best {state.best_loss:.4f}"
+                f"  Epoch {epoch + 1} of {recipe.epochs}: validation loss {held_loss:.4f}"
             )
     learner.set_weights(state.best_weights)
     return state.curves
