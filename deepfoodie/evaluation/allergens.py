@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -78,14 +80,14 @@ class Mention:
 
 def unlisted_mentions(dishes: Iterable[StoredDish], cleaner: Cleaner) -> Iterator[Mention]:
     lexicon = built_in_lexicon().extended(cleaner.options)
-    by_first_word = defaultdict(list)
+    by_first_word, keys_of_word = defaultdict(list), lru_cache(1 << 16)(keys_of)
     for keys, food in lexicon.spellings.items():
         if food.allergens:
             by_first_word[keys[0]].append((frozenset(keys), food.allergens))
 
     def worth_reading(sentence: str, listed: set[str]) -> bool:
         """Reading is slow, and few sentences hold every word of a food that would be news."""
-        words = set(keys_of(sentence))
+        words = set(chain.from_iterable(map(keys_of_word, sentence.split())))
         return any(
             keys <= words and not groups <= listed
             for word in by_first_word.keys() & words

@@ -36,19 +36,19 @@ def colour(cluster: int) -> str:
 
 
 def intervals(rows: Rows, title: str) -> Markup:
-    """A row has a `name`, whether it is `marked`, and `value`, `low` and `high` from 0 to 1."""
+    """A row has a `name`, whether it is `marked`, a `value`, a `low` and a `high`."""
     placed = [
         {**row, "row": number, "colour": ACCENT if row["marked"] else MUTED}
         for number, row in enumerate(rows)
     ]
     scale = alt.Scale(domain=[len(rows) - 0.6, -0.75], nice=False)
     base = _chart(placed).encode(y=alt.Y("row:Q", axis=None, scale=scale))
-    x = alt.X("value:Q", title=title).scale(domain=[0, 1]).axis(tickCount=5, grid=False)
+    x = alt.X("value:Q", title=title).scale(zero=False, nice=5).axis(tickCount=5, grid=False)
     painted = base.encode(color=alt.Color("colour:N", scale=None))
     layers = [
         base.mark_rule(color="#e2ded4"),
-        painted.mark_rule(strokeWidth=6, opacity=0.35).encode(x="low:Q", x2="high:Q"),
-        painted.mark_circle(size=60, opacity=1).encode(x=x),
+        painted.mark_rule(strokeWidth=8, opacity=0.35).encode(x="low:Q", x2="high:Q"),
+        painted.mark_circle(size=45, opacity=1).encode(x=x),
         base.mark_text(align="left", dy=-13, limit=WIDTH - 60).encode(
             x=alt.value(0), text="name:N"
         ),
