@@ -36,7 +36,6 @@ def build_vocabulary(dishes: str, output: str, config: Config) -> None:
             frequency_threshold=min_dishes,
             top_k=options.max_size if several else None,
             vocab_filename=VOCABULARY,
-            store_frequency=True,
         )
         return {"label_ids": ids}
 
@@ -63,15 +62,13 @@ def build_vocabulary(dishes: str, output: str, config: Config) -> None:
         storage.delete(storage.join(output, "work"))
 
     text = storage.read_bytes(storage.join(output, "transform_fn", "assets", VOCABULARY)).decode()
-    entries = [line.split(" ", 1) for line in text.split("\n") if line]
-    counts = {label: int(count) for count, label in entries if int(count) > 0}
-    if len(counts) < 2:
+    labels = [line for line in text.split("\n") if line]
+    if len(labels) < 2:
         raise UserError(
             f"Fewer than two values of {target.name} have {min_dishes} or more training dishes. "
             "Add dishes, or lower vocabulary.min_dishes."
         )
-    shards.write_target(output, replace(target, labels=list(counts)))
-    shards.write_summary(output, {"counts": counts})
+    shards.write_target(output, replace(target, labels=labels))
 
 
 def _is_small(dishes: str) -> bool:
