@@ -21,10 +21,15 @@ Out = Annotated[
 PushTo = Annotated[
     str | None, typer.Option(metavar="gs://…", help="Gets the model, if it is good enough.")
 ]
+PretrainOn = Annotated[
+    list[str] | None,
+    typer.Option(metavar="DATA", help="Related data sets to fine-tune on first, as a,b."),
+]
 
 
-def vertex_settings(**options: str | None) -> dict[str, str | None]:
-    return {f"vertex.{name}": value for name, value in options.items()}
+def more_settings(pretrain_on: list[str] | None, **vertex: str | None) -> dict[str, str | None]:
+    settings = {f"vertex.{name}": value for name, value in vertex.items()}
+    return settings | {"methods.pretrain_on": ",".join(pretrain_on or ()) or None}
 
 
 def compile(
@@ -42,6 +47,7 @@ def compile(
     preset: arguments.PresetName = None,
     backbones: arguments.Backbones = None,
     compare: arguments.Compare = None,
+    pretrain_on: PretrainOn = None,
     config: arguments.ConfigFile = None,
     settings: arguments.Settings = None,
 ) -> None:
@@ -49,8 +55,8 @@ def compile(
     from deepfoodie import storage
     from deepfoodie.errors import UserError
 
-    more = vertex_settings(
-        root=root, image=image, accelerator=accelerator, out=out, push_to=push_to
+    more = more_settings(
+        pretrain_on, root=root, image=image, accelerator=accelerator, out=out, push_to=push_to
     )
     chosen = arguments.run_config(
         target, labels, preset, backbones, compare, config, settings, **more

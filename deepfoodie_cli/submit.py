@@ -7,7 +7,16 @@ import typer
 
 from deepfoodie.errors import UserError
 from deepfoodie_cli import arguments
-from deepfoodie_cli.compile import Accelerator, Data, Image, Out, PushTo, Root, vertex_settings
+from deepfoodie_cli.compile import (
+    Accelerator,
+    Data,
+    Image,
+    Out,
+    PretrainOn,
+    PushTo,
+    Root,
+    more_settings,
+)
 from deepfoodie_cli.terminal import note, print_json_lines, say
 
 if TYPE_CHECKING:
@@ -38,6 +47,7 @@ def submit(
     preset: arguments.PresetName = None,
     backbones: arguments.Backbones = None,
     compare: arguments.Compare = None,
+    pretrain_on: PretrainOn = None,
     config: arguments.ConfigFile = None,
     settings: arguments.Settings = None,
     as_json: arguments.AsJson = False,
@@ -45,10 +55,17 @@ def submit(
     """Run the pipeline on Vertex AI. Local files are uploaded first."""
     if wait and cron:
         raise UserError("A schedule starts no job now, so there is none to --wait for.")
-    more = vertex_settings(
-        root=root, image=image, accelerator=accelerator, out=out, push_to=push_to
+    more = more_settings(
+        pretrain_on,
+        root=root,
+        image=image,
+        accelerator=accelerator,
+        out=out,
+        push_to=push_to,
+        project=project,
+        region=region,
+        service_account=service_account,
     )
-    more |= vertex_settings(project=project, region=region, service_account=service_account)
     chosen = arguments.run_config(
         target, labels, preset, backbones, compare, config, settings, **more
     )

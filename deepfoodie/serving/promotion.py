@@ -107,7 +107,7 @@ def _rescore(
     truth, scores = table([example.labels or () for example in examples]), []
     threshold = None if data.target.kind == "single" else 0.5
     for bundle in bundles:
-        answers = Predictor(bundle, use_store=False).predict(dishes, read=photos.__getitem__)
+        answers = Predictor(bundle).predict(dishes, read=photos.__getitem__)
         said = table([answer.labels for answer in answers]).astype(np.float32)
         scores.append(float(measure(said, truth, threshold, np.ones((1, len(truth))))[name][0]))
     return scores

@@ -33,7 +33,7 @@ def failure_address(root: str, job: str, step: str) -> str:
 
 
 def main(arguments: list[str]) -> None:
-    options = _parse(arguments)
+    options = parse_arguments(arguments)
     failure = failure_address(options.root, options.job, options.step)
     try:
         if options.custom_job:
@@ -52,7 +52,7 @@ def main(arguments: list[str]) -> None:
         sys.exit(2 if isinstance(error, UserError) else 1)
 
 
-def _parse(arguments: list[str]) -> Namespace:
+def parse_arguments(arguments: list[str]) -> Namespace:
     parser = ArgumentParser(description=__doc__)
     for name in ("step", "executor", "root", "project", "region", "service-account"):
         parser.add_argument(f"--{name}", required=True)
