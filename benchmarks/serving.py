@@ -1,9 +1,11 @@
 """Speed and memory of serving: python benchmarks/serving.py RUN PHOTO [--only cold,latency,...]
 
 Run it on a quiet machine. The search part pads the run's catalogue to 100,000 dishes.
+With --tags, a CSV of dish ids and JSON lists of tags, it also scores free-text search.
 """
 
 import argparse
+import csv
 import http.client
 import itertools
 import json
@@ -171,12 +173,42 @@ def load(options):
     )
 
 
+def text(options):
+    """Each tag is a query, and the dishes that carry it are the right answers."""
+    if not options.tags:
+        return
+    model = deepfoodie.load(options.run)
+    searcher = model.search.searcher
+    with Path(options.tags).open(newline="") as file:
+        tags = {name: set(json.loads(own)) for name, own in list(csv.reader(file))[1:]}
+    tagged = np.array([bool(tags.get(name)) for name in searcher.ids])
+    selection = searcher.filters.select((), ()).within(tagged)
+    counts = Counter(tag for name in searcher.ids for tag in tags.get(name, ()))
+    scores = {"food": [], "other": []}
+    for tag, count in counts.items():
+        if 20 <= count <= 800 and "Free" not in tag:
+            found = [m for m in model.similar(text=tag, k=100) if tags.get(m.id)][:10]
+            title = model.embed(Dish("", title=tag)).vectors[0]
+            both = (found, searcher.search(title, selection, 10))
+            right = [sum(tag in tags[m.id] for m in matches) / 10 for matches in both]
+            scores["food" if searcher.filters.find(tag) else "other"].append(
+                [*right, count / tagged.sum()]
+            )
+    for kind, rows in scores.items():
+        ours, alone, chance = np.mean(rows, axis=0)
+        print(
+            f"Precision@10 of {len(rows)} {kind} tags as text: {ours:.2f}; "
+            f"title tower alone {alone:.2f}, chance {chance:.2f}"
+        )
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cold, latency, search, load)}
+    parts = {part.__name__: part for part in (cold, latency, search, load, text)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run")
     parser.add_argument("photo")
     parser.add_argument("--only", default=",".join(parts))
+    parser.add_argument("--tags")
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--repeats", type=int, default=50)
     options = parser.parse_args()

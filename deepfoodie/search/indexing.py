@@ -84,8 +84,12 @@ def with_changes_of(old: str, new: str) -> Iterator[str]:
         yield new
         return
     with _locked(old), tempfile.TemporaryDirectory() as folder:
-        with storage.local_copy(storage.join(old, catalogue.FILE)) as file:
-            before = catalogue.read_catalogue(file)
+        try:
+            with storage.local_copy(storage.join(old, catalogue.FILE)) as file:
+                before = catalogue.read_catalogue(file)
+        except UserError:
+            progress.tell("The earlier catalogue is damaged. Repeat any `deepfoodie index` calls.")
+            before = catalogue.Catalogue(catalogue.as_table([]), {})
         indexed = before.dishes.filter(pc.field("photos").is_valid())
         if not (len(indexed) or before.removed):
             yield new

@@ -28,10 +28,7 @@ class Neighbours:
         faiss.omp_set_num_threads(1)
         rows = self._index.search(vector[None], count, params=among)[1][0]
         faiss.omp_set_num_threads(threads)
-        return self.ranked(vector, np.sort(rows))[:k]
-
-    def ranked(self, vector: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return rows[np.argsort(-(self.vectors[rows] @ vector), kind="stable")]
+        return rows[np.lexsort((rows, -(self.vectors[rows] @ vector)))[:k]]
 
     def of_every_row(self, allowed: np.ndarray, k: int) -> np.ndarray:
         """A row of `nearest` for each vector. Matrix products make this far quicker in bulk."""

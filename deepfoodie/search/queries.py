@@ -12,6 +12,7 @@ import numpy as np
 from deepfoodie.datasets.dish import Dish
 from deepfoodie.errors import UserError
 from deepfoodie.examples import Example
+from deepfoodie.ingredients.prose import foods_in_prose
 from deepfoodie.photos.decoding import read_photo
 from deepfoodie.preparation.options import Modality
 from deepfoodie.search import catalogue
@@ -85,8 +86,12 @@ class Search:
         parts = [] if row is None else [searcher.neighbours.vectors[row]]
         if lines := split(query.ingredients):
             parts.append(self._of_ingredients(lines, searcher))
+        wording = None
         if any(map(str.isalnum, text)):
-            parts.append(self._of_text(text, searcher))
+            named = foods_in_prose(text, searcher.filters.lexicon)
+            foods = tuple(dict.fromkeys(food.name for _, food in named))
+            parts.append(self._of_text(text, foods))
+            wording = searcher.wording(text, foods)
         if query.photo is not None:
             parts.append(self._of_photo(query.photo))
         centres = self.bundle.space.centres
@@ -100,7 +105,8 @@ class Search:
         # Filters alone give the most typical dishes that pass them.
         parts = parts or [selection.allowed @ searcher.neighbours.vectors]
         vector = unit(np.array(parts).sum(0))
-        return Results(searcher.search(vector, selection, query.k, row), selection.avoided)
+        matches = searcher.search(vector, selection, query.k, row, wording)
+        return Results(matches, selection.avoided)
 
     def find_all(self, with_: Words, without: Words, k: int) -> Iterator[tuple[str, list[Match]]]:
         _check_count(k)
@@ -140,9 +146,13 @@ class Search:
             )
         return self.preparer.embed([Example("", lines=tuple(lines), foods=foods)], {})[0]
 
-    def _of_text(self, text: str, searcher: Searcher) -> np.ndarray:
+    def _of_text(self, text: str, foods: tuple[str, ...]) -> np.ndarray:
         self._need(["title", "text", "ingredients"], "a text")
-        return self.preparer.embed([Example("", title=text)], {})[0]
+        # The ingredient tower makes noise of a text that names no food.
+        example = Example("", text, (text,) if foods else (), foods, text)
+        if not (vector := self.preparer.embed([example], {})[0]).any():
+            raise UserError("This run searches a text by the foods in it. Name at least one.")
+        return vector
 
     def _need(self, any_of: Sequence[Modality], way: str) -> None:
         if not set(any_of) & set(have := self.bundle.space.modalities):

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,14 @@ import pyarrow.compute as pc
 from deepfoodie.clustering.space import WIDTH
 from deepfoodie.errors import UserError
 from deepfoodie.ingredients.cleaner import Cleaner
+from deepfoodie.ingredients.tokens import keys_of
 from deepfoodie.photos.copies import BANDS, MAX_DISTANCE
-from deepfoodie.search.filters import Filters, Selection
+from deepfoodie.search.filters import Filters, Postings, Selection
 from deepfoodie.search.neighbours import Neighbours
 
-ROOM_FOR_COPIES = 8
+ROOM_FOR_COPIES, RERANKED = 8, 200
+WORDING = 0.3
+"""The share of a text search's score that goes by its very words."""
 _SHOWN = ("id", "title", "ingredients", "labels", "allergens", "understood", "cluster")
 
 
@@ -25,7 +29,7 @@ class Match:
     id: str
     title: str
     score: float
-    """The cosine between the query and the dish."""
+    """The cosine between the query and the dish; for a text, blended with shared words."""
     ingredients: list[str]
     labels: list[str]
     allergens: list[str]
@@ -69,36 +73,73 @@ class Searcher:
         return self._columns[column][row].as_py()
 
     def search(
-        self, vector: np.ndarray, selection: Selection, k: int, unlike: int | None = None
+        self,
+        vector: np.ndarray,
+        selection: Selection,
+        k: int,
+        unlike: int | None = None,
+        wording: np.ndarray | None = None,
     ) -> list[Match]:
-        """Leaves out the dish in row `unlike`, and its copies."""
-        rows = self._nearest(vector, selection.preferred, k, unlike)
+        """Leaves out the dish in row `unlike`, and its copies. `wording` reranks the nearest."""
+
+        def scores(rows: np.ndarray) -> np.ndarray:
+            cosines = self.neighbours.vectors[rows] @ vector
+            return cosines if wording is None else cosines + WORDING * (wording[rows] - cosines)
+
+        def best(rows: np.ndarray, count: int) -> np.ndarray:
+            return rows[np.argsort(-scores(rows), kind="stable")[:count]]
+
+        pool = k if wording is None else max(k, RERANKED)
+        rows = best(self._nearest(vector, selection.preferred, pool, unlike), k)
         if len(rows) < k:
-            others = selection.allowed & ~selection.preferred
-            more = self._nearest(vector, others, k - len(rows), unlike)
-            rows = self.neighbours.ranked(vector, np.concatenate([rows, more]))
-        return [self.match(row, vector, selection.avoided) for row in rows.tolist()]
+            others = self._nearest(vector, selection.allowed & ~selection.preferred, pool, unlike)
+            rows = best(np.concatenate([rows, best(others, k - len(rows))]), k)
+        return self._matches(rows, scores(rows), selection.avoided)
+
+    def wording(self, text: str, foods: Sequence[str]) -> np.ndarray:
+        """From 0 to 1: half for the text's words in a dish's title, half for its foods listed."""
+        in_title, listed = np.zeros((2, len(self.ids)), np.float32)
+        total = 1e-9
+        for word in self._title_words.terms.keys() & keys_of(text):
+            having = self._title_words.having(word)
+            rarity = float(np.log(len(having) / having.sum()))
+            in_title[having] += rarity
+            total += rarity
+        for food in foods:
+            listed[self.filters.listed.having(food)] += 1 / len(foods)
+        return (in_title / total + listed) / 2
+
+    @cached_property
+    def _title_words(self) -> Postings:
+        words = list(map(keys_of, self._columns["title"].to_pylist()))
+        return Postings(pa.chunked_array([words], pa.list_(pa.string())))
 
     def search_all(self, selection: Selection, k: int) -> Iterator[tuple[str, list[Match]]]:
         found = self.neighbours.of_every_row(selection.preferred, k + ROOM_FOR_COPIES)
         for row, (name, vector) in enumerate(zip(self.ids, self.neighbours.vectors, strict=True)):
-            rows = found[row][~self._copies(row, found[row])][:k].tolist()
+            rows = found[row][~self._copies(row, found[row])][:k]
             if len(rows) < k:
                 yield name, self.search(vector, selection, k, unlike=row)
             else:
-                yield name, [self.match(other, vector, selection.avoided) for other in rows]
+                scores = self.neighbours.vectors[rows] @ vector
+                yield name, self._matches(rows, scores, selection.avoided)
 
-    def match(self, row: int, vector: np.ndarray, avoided: Sequence[str] = ()) -> Match:
+    def _matches(self, rows: np.ndarray, scores: np.ndarray, avoided: list[str]) -> list[Match]:
+        return [self.match(row, s, avoided) for row, s in zip(rows, scores.tolist(), strict=True)]
+
+    def match(self, row: int, score: float, avoided: Sequence[str]) -> Match:
         cells = {name: self.cell(row, name) for name in _SHOWN}
         cells["labels"] = cells["labels"] or []
-        named = {}
+        named, groups = {}, set(avoided)
+        for food in groups & {"milk", "nut", "seafood"}:
+            groups.update(self.cleaner.allergens_of(food))
         if avoided and (text := self.cell(row, "text")):
             named = self.cleaner.allergens_in_text(text, self.cell(row, "lines"))
         return Match(
             **cells,
-            score=round(float(self.neighbours.vectors[row] @ vector), 4),
+            score=round(score, 4),
             has_photo=bool(self.has_photo[row]),
-            review={group: clause for group, clause in named.items() if group in avoided},
+            review={group: clause for group, clause in named.items() if group in groups},
         )
 
     def _nearest(

@@ -22,6 +22,7 @@ class Answers:
         for encoder in self.model.bundle.encoders.values():
             encoder.encode_one("soup" if encoder.description["kind"] == "text" else probe_photo())
         self.model.predict(Dish("", "soup", ("1 leek",), "soup"))
+        self.search.searcher.wording("soup", ())
 
     def predict(self, fields: Fields) -> messages.Predictions:
         """Each dish's ingredients or labels, and its cluster. One dish needs no `instances`."""
@@ -95,7 +96,7 @@ class Answers:
         """One dish of the catalogue, with its ingredient lines as written."""
         searcher = self.search.searcher
         row = searcher.row(id)
-        match = searcher.match(row, searcher.neighbours.vectors[row], ALLERGEN_GROUPS)
+        match = searcher.match(row, 1, ALLERGEN_GROUPS)
         cells = {name: value for name, value in vars(match).items() if name != "score"}
         return {"model_id": self.model_id, **cells, "lines": searcher.cell(row, "lines")}
 

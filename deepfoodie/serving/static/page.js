@@ -52,11 +52,12 @@ function fillForm(now) {
   return without;
 }
 
-async function clustersView(signal) {
+async function clustersView(without, signal) {
   const { clusters } = await ask("clusters", {}, { signal });
   return {
     heading: "Browse the clusters",
-    status: `${views.count(model.dishes)}, grouped by what they have in common.`,
+    status: `${views.count(model.dishes)}, grouped by what they have in common.`
+      + (without && " Your filters apply once you open a cluster."),
     cards: clusters.map((cluster) => views.clusterCard(cluster, link)),
   };
 }
@@ -72,9 +73,12 @@ async function dishesView(now, without, signal) {
   const left = found.without.length
     ? ` Left out: recipes with ${found.without.join(", ")}, or with lines that were not understood.`
     : "";
+  const order = text || id || now.photo ? "nearest" : "most typical";
   const view = {
-    heading: cluster ? model.clusters[cluster] : text ? `Dishes for “${text}”` : "Similar dishes",
-    status: (found.results.length ? `${views.count(found.results.length)}.` : "No dish qualifies.") + left,
+    heading: cluster ? model.clusters[cluster] : id || now.photo ? "Similar dishes"
+      : `Dishes ${text ? `for “${text}”` : `with ${now.with}`}`,
+    status: (found.results.length ? `${views.count(found.results.length)}, ${order} first.`
+      : "No dish qualifies.") + left,
     cards: found.results.map((match) => views.dishCard(match, link)),
     more: found.results.length === k && k < MAX_K,
   };
@@ -110,7 +114,7 @@ async function show() {
   byId("listing").ariaBusy = "true";
   byId("status").textContent = "Looking…";
   const isSearch = now.text || now.id || now.cluster || now.photo || now.with;
-  const view = await (isSearch ? dishesView(now, without, signal) : clustersView(signal))
+  const view = await (isSearch ? dishesView(now, without, signal) : clustersView(without, signal))
     .catch((error) => ({ error: error.message }));
   if (signal.aborted) return;
   const moved = shownQuery !== undefined && shownQuery !== asked;

@@ -25,8 +25,8 @@ function card(href, title, pictured, ...details) {
 }
 
 function allergens(dish) {
-  const listed = dish.allergens.length ? `Lists ${dish.allergens.join(", ")}. ` : "";
-  const unknown = dish.understood ? "" : `${listed ? "Other allergens" : "Allergens"} unknown.`;
+  const listed = dish.allergens.length ? `Allergens: ${dish.allergens.join(", ")}. ` : "";
+  const unknown = dish.understood ? "" : `${listed ? "Others" : "Allergens"} unknown.`;
   return listed + unknown;
 }
 
@@ -81,7 +81,7 @@ export function predictionFacts(prediction, model, link) {
     .slice(0, shown)
     .map(([label, share]) => bar(label, share, prediction.labels.includes(label)));
   const groups = Object.entries(prediction.likely_allergens)
-    .map(([group, foods]) => `${group} (${foods.join(", ")})`);
+    .map(([group, foods]) => (`${foods}` === group ? group : `${group} (${foods.join(", ")})`));
   const likely = groups.length && element("strong", {}, `Likely contains ${groups.join(", ")}. `);
   return [
     element("h2", { tabIndex: -1 }, `Likely ${model.target}`),

@@ -162,9 +162,11 @@ def test_a_loaded_model_never_searches_another_models_catalogue(run, trained_run
     assert model.similar(id="plate-0000") == before
 
 
-def test_a_damaged_catalogue_is_named_and_predict_still_works(run, sample_data):
+def test_a_damaged_catalogue_is_named_and_predict_still_works(run, trained_run, sample_data):
     storage.write_bytes(str(run / "model" / catalogue.FILE), b"ARROW1")
     model = deepfoodie.load(run)
     assert model.predict(sample_data / "photos" / "plate-0000.jpg")[0].labels
     with pytest.raises(UserError, match="damaged"):
         model.similar(text="soup")
+    with with_changes_of(str(run / "model"), str(trained_run / "model")) as ready:
+        assert ready == str(trained_run / "model")

@@ -116,6 +116,14 @@ def test_an_allergen_that_only_the_instructions_name_is_pointed_out():
     assert match.review == {"gluten": "Dust with flour"}
 
 
+def test_a_texts_very_words_lift_a_dish(searcher):
+    wording = searcher.wording("something like a tomato Salad", ["tomato"])
+    scores = {name: score for name, score in zip(searcher.ids, wording, strict=True) if score}
+    assert scores == pytest.approx({"salad": 1, "blt": 0.5})
+    matches = searcher.search(vectors(1, 1)[0], searcher.filters.select((), ()), 2, None, wording)
+    assert [match.id for match in matches] == ["salad", "blt"]
+
+
 def test_a_dish_is_not_similar_to_its_copies():
     plate, other = (draw_plate(["rice", "shrimp"], random.Random(seed)) for seed in (1, 2))
     brighter = ImageEnhance.Brightness(plate.resize((200, 200))).enhance(1.05)
