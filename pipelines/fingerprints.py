@@ -8,6 +8,7 @@ from deepfoodie import storage
 from deepfoodie.config import Config
 from deepfoodie.datasets.dish import Dataset
 from deepfoodie.digests import digest
+from deepfoodie.encoders.weights import users_files_digest
 from deepfoodie.photos.decoding import MAX_PHOTO_BYTES
 from deepfoodie.threads import on_all_cores
 from deepfoodie.training.related_data import read_classes
@@ -19,14 +20,10 @@ BLOCK = 256
 
 def fingerprints(dataset: Dataset, config: Config) -> dict[str, str]:
     """By step. A step that reruns takes those after it along, so each names only what is new."""
-    onnx = [
-        name
-        for name in (*config.candidates, config.methods.onnx)
-        if name and name.lower().endswith(".onnx")
-    ]
+    backbones = filter(None, (*config.candidates, config.methods.onnx))
     return {
         "Ingest": digest(code_digest(), data_digest(dataset)),
-        "SelectBackbone": _files(*onnx),
+        "SelectBackbone": digest(*map(users_files_digest, backbones)),
         "FineTune": digest(
             _files(config.methods.glove, config.evaluation.splits),
             *map(_related_data, config.methods.pretrain_on),

@@ -22,7 +22,7 @@ from deepfoodie.encoders.backbones import (
     find_backbone,
 )
 from deepfoodie.encoders.frozen import DESCRIPTION, GRAPH, FrozenEncoder, probe_photo
-from deepfoodie.encoders.weights import hub_folder
+from deepfoodie.encoders.weights import hub_folder, users_files_digest
 from deepfoodie.errors import UserError
 from deepfoodie.manifests import is_whole, write_manifest
 from deepfoodie.photos.resizing import pixels
@@ -33,8 +33,8 @@ _CONVERTING_CODE = ("conversion.py", "library.py", "networks.py", "sift.py", "si
 def load_encoder(name: str) -> FrozenEncoder:
     row = SENTENCE_ENCODERS.get(name) or find_backbone(name)
     code = [Path(__file__).with_name(file).read_bytes() for file in _CONVERTING_CODE]
-    users_file = storage.digest(row.source) if row.loader == "onnx" else ""
-    folder = cache_folder("converted", f"{file_name(name)}-{digest(repr(row), users_file, *code)}")
+    key = digest(repr(row), users_files_digest(name), *code)
+    folder = cache_folder("converted", f"{file_name(name)}-{key}")
     if not is_whole(str(folder), check_content=True):
         progress.begin(f"Preparing {name}, once")
         _build_whole(folder, lambda scratch: _convert(row, scratch))
@@ -52,8 +52,9 @@ def save_photo_encoder(network: Any, backbone: Backbone, name: str, folder: Path
     """Writes a Keras backbone, pretrained or fine-tuned, as a FrozenEncoder's folder."""
     from deepfoodie.encoders.conversion import export_graph
 
-    export_graph(network, [pixels(probe_photo(), backbone.size)], folder / GRAPH)
-    _describe(folder, name=name, kind="photo", size=backbone.size, crops=backbone.crops)
+    size = network.input.shape[1]
+    export_graph(network, [pixels(probe_photo(), size)], folder / GRAPH)
+    _describe(folder, name=name, kind="photo", size=size, crops=backbone.crops)
 
 
 def _build_whole(folder: Path, build: Callable[[Path], None]) -> None:
@@ -106,10 +107,14 @@ def _convert_onnx(row: Backbone, folder: Path) -> None:
             graph = ov.Core().read_model(file)
     except RuntimeError as error:
         raise UserError(f"{row.source} is not an ONNX model that OpenVINO can read.") from error
-    shape = graph.inputs[0].partial_shape
-    sides = [side.get_length() if side.is_static else None for side in shape][1:]
-    if len(graph.inputs) != 1 or len(sides) != 3 or 3 not in (sides[0], sides[2]):
-        raise UserError(f"{row.source} must take one batch of RGB images, not {shape}.")
+    shapes = [given.partial_shape for given in graph.inputs]
+    sides = [side.get_length() if side.is_static else None for shape in shapes for side in shape][
+        1:
+    ]
+    is_square = sides[1:2] in (sides[:1], sides[2:])
+    if len(shapes) != 1 or len(sides) != 3 or 3 not in (sides[0], sides[2]) or not is_square:
+        takes = ", ".join(map(str, shapes))
+        raise UserError(f"{row.source} must take one batch of square RGB images, not {takes}.")
     size, channels_first = sides[1] or row.size, sides[0] == 3
     graph = ov.Model(graph.get_results()[:1], graph.get_parameters())
     graph.reshape([1, 3, size, size] if channels_first else [1, size, size, 3])

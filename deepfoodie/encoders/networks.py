@@ -1,20 +1,24 @@
 """The pretrained encoders as Keras models."""
 
+from dataclasses import replace
 from typing import Any
 
 import keras
+import numpy as np
 
-from deepfoodie.encoders.backbones import Backbone, SentenceEncoder
+from deepfoodie.encoders.backbones import Backbone, Scaling, SentenceEncoder
 from deepfoodie.encoders.weights import hub_folder, unavailable
 from deepfoodie.errors import UserError
 
 
 def build_network(backbone: Backbone, pretrained: bool = True) -> keras.Model:
     """Pixels from 0 to 255 to a vector. Scaling is inside, so training and serving share it."""
-    shape = (backbone.size, backbone.size, 3)
-    pixels = keras.Input(shape, name="pixels")
-    body = _body(backbone, shape, pretrained)
-    scaled = _scaled(backbone, pixels)
+    body = _body(backbone, (backbone.size, backbone.size, 3), pretrained)
+    if backbone.scaling is None:
+        backbone = _as_the_preset_says(backbone, body)
+    assert backbone.scaling
+    pixels = keras.Input((backbone.size, backbone.size, 3), name="pixels")
+    scaled = _scaled(backbone.scaling, pixels)
     named = isinstance(body.input, dict)
     output = body({next(iter(body.input)): scaled} if named else scaled)
     return keras.Model(pixels, _pooled(output), name="backbone")
@@ -48,7 +52,7 @@ def _body(backbone: Backbone, shape: tuple[int, ...], pretrained: bool) -> keras
             return _from_applications(backbone, shape, pretrained)
         case "scratch":
             return _small_cnn(shape)
-    raise UserError(f"{backbone.name} can only be used frozen. Set training.depth=head.")
+    raise UserError(f"{backbone.name} can only be used frozen. Leave methods.depth at head.")
 
 
 def _from_keras_hub(backbone: Backbone, shape: tuple[int, ...], pretrained: bool) -> keras.Model:
@@ -82,13 +86,30 @@ def _small_cnn(shape: tuple[int, ...]) -> keras.Model:
     return keras.Model(pixels, maps, name="small_cnn")
 
 
-def _scaled(backbone: Backbone, pixels: Any) -> Any:
-    scaling = backbone.scaling
-    if scaling is None:
-        import keras_hub
+def _as_the_preset_says(backbone: Backbone, body: keras.Model) -> Backbone:
+    """With the preset's own size and scaling."""
+    import keras_hub
 
-        size = (backbone.size, backbone.size)
-        return keras_hub.layers.ImageConverter.from_preset(backbone.source, image_size=size)(pixels)
+    shapes = [part.shape for part in body.inputs]
+    if len(shapes) > 1 or len(shapes[0]) != 4 or len(body.outputs) > 1:
+        raise UserError(f"{backbone.source} is not a backbone from one photo to one output.")
+    try:
+        converter = keras_hub.layers.ImageConverter.from_preset(backbone.source)
+    except (FileNotFoundError, ValueError):
+        converter = None
+    if converter is None:
+        raise UserError(
+            f"{backbone.source} has no image converter, so its scaling of pixels is unknown. Save "
+            "the backbone and a converter into one folder with `save_to_preset`, and name that."
+        )
+    scale = np.broadcast_to(1 if converter.scale is None else converter.scale, 3)
+    offset = np.broadcast_to(0 if converter.offset is None else converter.offset, 3)
+    scaling = Scaling(tuple((-offset / scale).tolist()), tuple((1 / scale).tolist()))
+    size = shapes[0][1] or (converter.image_size or [backbone.size])[0]
+    return replace(backbone, scaling=scaling, size=size)
+
+
+def _scaled(scaling: Scaling, pixels: Any) -> Any:
     scaled = keras.layers.Rescaling(
         [1 / spread for spread in scaling.spread],
         [-mean / spread for mean, spread in zip(scaling.mean, scaling.spread, strict=True)],

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from deepfoodie import storage
 from deepfoodie.cache import cache_folder
+from deepfoodie.digests import digest
 from deepfoodie.errors import UserError
 
 
@@ -19,6 +21,21 @@ def hub_folder(repository: str, *extra_files: str) -> Path:
         except Exception as error:
             raise unavailable(repository, error) from error
     return Path(str(path)).parent
+
+
+def users_files_digest(name: str) -> str:
+    """Of the ONNX file or the preset's folder that a backbone's name points at, if any."""
+    if name.startswith("keras-hub:"):
+        folder = name.removeprefix("keras-hub:")
+        files = [storage.join(folder, file) for file in storage.list_files(folder)]
+    elif name.lower().endswith(".onnx"):
+        if not storage.is_file(name):
+            raise UserError(f"There is no ONNX file {name}. Check the path.")
+        # PyTorch saves the weights beside the graph.
+        files = [name, *filter(storage.is_file, [f"{name}.data"])]
+    else:
+        return ""
+    return digest(*map(storage.digest, files))
 
 
 def unavailable(source: str, error: Exception) -> UserError:

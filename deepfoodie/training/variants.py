@@ -24,6 +24,7 @@ def asked_variants(config: Config, compared: Sequence[Method]) -> Iterator[Metho
             name=f"{base.name}-{options.loss}",
             about=f"{base.about}, with {options.loss} loss",
             recipe=replace(base.recipe, loss=options.loss),
+            sets="each",
             needs=(*base.needs, "one label"),
         )
 
