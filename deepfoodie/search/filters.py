@@ -111,7 +111,8 @@ class Filters:
         refused: list[str] = []
 
         def take(match: re.Match[str]) -> str:
-            before, kept = len(refused), []
+            before = len(refused)
+            kept: list[str] = []
             for piece in _JOINT.split(match["list"]):
                 words = piece.strip("- ").split()
                 name, length = self._leading_food(words)

@@ -84,14 +84,14 @@ class Search:
         selection = searcher.filters.select(query.with_, [*split(query.without), *refused])
         row = None if query.id is None else searcher.row(query.id)
         parts = [] if row is None else [searcher.neighbours.vectors[row]]
-        if lines := split(query.ingredients):
-            parts.append(self._of_ingredients(lines, searcher))
-        wording = None
-        if any(map(str.isalnum, text)):
-            named = foods_in_prose(text, searcher.filters.lexicon)
-            foods = tuple(dict.fromkeys(food.name for _, food in named))
-            parts.append(self._of_text(text, foods))
-            wording = searcher.wording(text, foods)
+        listed = self.preparer.foods(lines := split(query.ingredients))
+        if lines:
+            parts.append(self._of_ingredients(lines, listed, searcher))
+        in_text = foods_in_prose(text, searcher.filters.lexicon)
+        named = tuple(dict.fromkeys(food.name for _, food in in_text))
+        if has_text := any(map(str.isalnum, text)):
+            parts.append(self._of_text(text, named))
+        wording = searcher.wording(text, listed + named) if lines or has_text else None
         if query.photo is not None:
             parts.append(self._of_photo(query.photo))
         centres = self.bundle.space.centres
@@ -137,9 +137,10 @@ class Search:
             raise UserError(f"Cannot search by {prepared.problems[0][1]}.")
         return self.preparer.embed(prepared.examples, prepared.photos)[0]
 
-    def _of_ingredients(self, lines: Sequence[str], searcher: Searcher) -> np.ndarray:
+    def _of_ingredients(
+        self, lines: Sequence[str], foods: tuple[str, ...], searcher: Searcher
+    ) -> np.ndarray:
         self._need(["ingredients"], "ingredients")
-        foods = self.preparer.foods(lines)
         if not any(map(searcher.filters.find, foods)):
             raise UserError(
                 f"{lines[0][:50]!r} is no food that deepfoodie knows. Check its spelling."

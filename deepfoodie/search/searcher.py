@@ -20,7 +20,7 @@ from deepfoodie.search.neighbours import Neighbours
 
 ROOM_FOR_COPIES, RERANKED = 8, 200
 WORDING = 0.3
-"""The share of a text search's score that goes by its very words."""
+"""The share of the score that goes by a query's very words and foods."""
 _SHOWN = ("id", "title", "ingredients", "labels", "allergens", "understood", "cluster")
 
 
@@ -29,7 +29,7 @@ class Match:
     id: str
     title: str
     score: float
-    """The cosine between the query and the dish; for a text, blended with shared words."""
+    """The cosine between the query and the dish; for words, blended with those shared."""
     ingredients: list[str]
     labels: list[str]
     allergens: list[str]
@@ -97,17 +97,15 @@ class Searcher:
         return self._matches(rows, scores(rows), selection.avoided)
 
     def wording(self, text: str, foods: Sequence[str]) -> np.ndarray:
-        """From 0 to 1: half for the text's words in a dish's title, half for its foods listed."""
-        in_title, listed = np.zeros((2, len(self.ids)), np.float32)
-        total = 1e-9
-        for word in self._title_words.terms.keys() & keys_of(text):
-            having = self._title_words.having(word)
-            rarity = float(np.log(len(having) / having.sum()))
-            in_title[having] += rarity
-            total += rarity
-        for food in foods:
-            listed[self.filters.listed.having(food)] += 1 / len(foods)
-        return (in_title / total + listed) / 2
+        """From 0 to 1: how much of the text is in a dish's title, and of the foods in its list."""
+        shares = []
+        if words := text and sorted(self._title_words.terms.keys() & keys_of(text)):
+            having = np.array(list(map(self._title_words.having, words)))
+            rarities = np.log((1 + len(self.ids)) / having.sum(1))
+            shares.append(rarities @ having / rarities.sum())
+        if foods:
+            shares.append(np.mean(list(map(self.filters.listed.having, foods)), axis=0))
+        return sum(shares, np.zeros(len(self.ids))) / max(len(shares), 1)
 
     @cached_property
     def _title_words(self) -> Postings:

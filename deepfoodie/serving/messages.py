@@ -71,6 +71,7 @@ class Parameters(Strict):
 
 
 class Dishes(Strict):
+    model_config = ConfigDict(json_schema_extra={"example": {"instances": [{"title": "Pad thai"}]}})
     instances: list[Instance] = Field(min_length=1, max_length=MAX_INSTANCES)
     parameters: Parameters = Parameters()
 
@@ -94,6 +95,7 @@ class Dishes(Strict):
 class Similar(Strict):
     """The parts that are given count equally. `with` and `without` take foods or allergens."""
 
+    model_config = ConfigDict(json_schema_extra={"example": {"text": "soup", "without": ["egg"]}})
     photo: Photo | None = None
     id: str | None = None
     ingredients: Lines = []
