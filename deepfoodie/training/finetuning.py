@@ -147,8 +147,10 @@ def _feed(
     batch: int,
     seed: int | None,
 ) -> PhotoFeed:
-    is_taught = data.truth.any(1) | (data.target.kind != "single")
-    usable = [row for row in rows if data.examples[row].photos and is_taught[row]]
+    several = data.target.kind != "single"
+    usable = [
+        row for row in rows if data.examples[row].photos and (several or data.truth[row].any())
+    ]
     if not usable:
         side = "validation" if seed is None else "training"
         raise UserError(

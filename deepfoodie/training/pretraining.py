@@ -133,7 +133,7 @@ def _judge(
 def _write_records(chosen: Sequence[SourceClass], loader: _Loader, folder: str, seed: int) -> None:
     """Each photo is a dish, with one augmented view. Every tenth of a class is held out."""
     labels: dict[str, list[str]] = defaultdict(list)
-    held = set()
+    held: set[str] = set()
     for number, one in enumerate(chosen):
         held.update(one.photos[1::VALIDATE_EVERY])
         for address in one.photos:

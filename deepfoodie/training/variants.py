@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from deepfoodie.config import Config
-from deepfoodie.training.methods import FROZEN_HEAD, METHODS, PHOTO, TUNING, Method
+from deepfoodie.training.methods import FROZEN_HEAD, METHODS, PHOTO, TUNING, Depth, Method
 
 
 def asked_variants(config: Config, compared: Sequence[Method]) -> Iterator[Method]:
@@ -12,7 +12,7 @@ def asked_variants(config: Config, compared: Sequence[Method]) -> Iterator[Metho
     options, base = config.methods, METHODS["mlp"]
     nothing_deep = not any(method.is_deep for method in compared)
     if options.depth != "head" or config.preset == "best" or (options.pretrain_on and nothing_deep):
-        depth = "full" if options.depth == "full" else "last_stage"
+        depth: Depth = "full" if options.depth == "full" else "last_stage"
         about = f"The backbone fine-tuned at depth {depth}"
         recipe = replace(TUNING, depth=depth)
         yield (
