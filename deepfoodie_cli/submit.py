@@ -75,7 +75,8 @@ def submit(
     with showing_progress():
         sent = submitting.submit(data, chosen, cron, dry_run)
     for upload in sent.uploads:
-        files = f"{len(upload.files):,} files ({upload.size / 1e6:,.1f} MB)"
+        count = len(upload.files)
+        files = f"{count:,} file{'s' * (count != 1)} ({upload.size / 1e6:,.1f} MB)"
         note(f"{'Would upload' if dry_run else 'Uploaded'} {files} to {upload.destination}")
     if not chosen.vertex.service_account:
         note("Without --service-account, the job runs as Compute Engine's default account.")

@@ -13,10 +13,10 @@ import numpy as np
 
 from deepfoodie import archive, storage
 from deepfoodie.datasets.dish import Dish
+from deepfoodie.errors import UserError
 from deepfoodie.evaluation.metrics import measure
 from deepfoodie.examples import Example
 from deepfoodie.manifests import is_whole, write_manifest
-from deepfoodie.preparation import tfrecords
 from deepfoodie.serving.bundle import DESCRIPTION, Bundle, read_bundle
 from deepfoodie.serving.predictor import Predictor
 from deepfoodie.training.data import TrainingData, load_data
@@ -35,7 +35,7 @@ class Verdict:
 def promote(run: str, trained: str, records: str, destination: str) -> Verdict:
     """`run` is laid out as a run's folder; the next two are FineTune's and Augment's artifacts."""
     data, destination = load_data(records), storage.absolute(destination)
-    incumbent = _incumbent(destination)
+    incumbent = find_incumbent(destination)
     verdict = _judge(run, trained, data, incumbent)
     if not verdict.pushed:
         return verdict
@@ -95,6 +95,8 @@ def _rescore(
     bundles: Sequence[Bundle], examples: Sequence[Example], data: TrainingData, name: str
 ) -> list[float]:
     """Through `predict`, and over the labels of both, so a smaller vocabulary gains nothing."""
+    from deepfoodie.preparation import tfrecords
+
     files = tfrecords.record_files(data.records, ["test"])
     photos = dict(tfrecords.read_photos(files, (key for e in examples for key in e.photos)))
     dishes = [Dish(e.id, e.title, e.lines, e.text, e.photos) for e in examples]
@@ -117,14 +119,16 @@ def _keys(example: Example) -> list[str]:
     return [example.id, *example.photos]
 
 
-def _incumbent(destination: str) -> str | None:
+def find_incumbent(destination: str) -> str | None:
     """The version in use; after a push that broke off, the newest; else the destination itself."""
     folder = storage.join(destination, "versions")
     names = sorted({file.partition("/")[0] for file in storage.list_files(folder)}, reverse=True)
     versions = filter(is_whole, (storage.join(folder, name) for name in names))
     current = storage.join(destination, "model")
     if not storage.is_file(storage.join(current, DESCRIPTION)):
-        return next(versions, None)
+        if (newest := next(versions, None)) or not storage.exists(current):
+            return newest
+        raise UserError(f"{current} holds files that are not a model of ours. Push elsewhere.")
     ending = f"-{_model_id(current)}"
     return next((version for version in versions if version.endswith(ending)), destination)
 

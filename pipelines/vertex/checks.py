@@ -9,6 +9,7 @@ from deepfoodie.datasets.dish import Dataset
 from deepfoodie.datasets.reading import read_dataset
 from deepfoodie.errors import UserError
 from deepfoodie.preparation.targets import choose_target
+from deepfoodie.serving.promotion import find_incumbent
 from deepfoodie.training.planning import check_plan
 from pipelines.run_folder import MARKER
 from pipelines.vertex.cloud import TIMEOUT_SECONDS, Cloud
@@ -58,6 +59,8 @@ def check_cloud(config: Config, cloud: Cloud) -> None:
             ) from None
     if storage.exists(out) and not storage.is_file(storage.join(out, MARKER)):
         raise UserError(f"{out} holds files that are not a run's. Give --out a new folder.")
+    if options.push_to:
+        find_incumbent(options.push_to)
     for key, address in named_files(config):
         if storage.is_remote(address) and not storage.exists(address):
             raise UserError(f"{key}: there is no {address}. Check the address.")

@@ -55,11 +55,7 @@ def submit(data: str, config: Config, cron: str | None = None, dry_run: bool = F
             raise UserError(f"{key}: there is no {address}. Check the path.")
     if not dry_run:
         checks.check_cloud(config, cloud)
-    needs_cloud = any(map(storage.is_remote, (data, config.data.labels or "")))
-    if dry_run and needs_cloud and not storage.is_remote(data):
-        dataset = read_dataset(data, config.data.model_copy(update={"labels": None}))
-    else:
-        dataset = None if dry_run and needs_cloud else checks.checked_dataset(data, config)
+    dataset = _read_offline(data, config) if dry_run else checks.checked_dataset(data, config)
     uploads, remote, config = _plan_uploads(data, dataset, config)
 
     options = config.vertex.model_copy(update={"project": cloud.project})
@@ -110,6 +106,14 @@ def _cloud_of(options: VertexOptions) -> Cloud:
     region = image["location"] if image else ""
     region = region if re.fullmatch(FORMS["region"][0], region) else "us-central1"
     return Cloud(project, options.region or region, options.endpoint)
+
+
+def _read_offline(data: str, config: Config) -> Dataset | None:
+    if storage.is_remote(data):
+        return None
+    if storage.is_remote(config.data.labels or ""):
+        return read_dataset(data, config.data.model_copy(update={"labels": None}))
+    return checks.checked_dataset(data, config)
 
 
 def _plan_uploads(

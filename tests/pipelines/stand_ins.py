@@ -1,4 +1,7 @@
-"""Google's services on loopback: gcp-storage-emulator, and a Vertex AI that records requests."""
+"""Google's services on loopback: gcp-storage-emulator, and a Vertex AI that records requests.
+
+Tests import it before pytest loads it as a plugin, hence PYTEST_DONT_REWRITE.
+"""
 
 import json
 import os

@@ -130,7 +130,7 @@ def test_a_refusal_gives_its_cause_and_a_fix(send, vertex, monkeypatch, status, 
 
 
 def test_what_is_missing_is_found_before_any_upload(send, vertex, data, folder, bucket):
-    storage.write_bytes(f"{bucket}/thesis/chapter.txt", b"")
+    storage.write_bytes(f"{bucket}/thesis/model/chapter.txt", b"")
     vertex.missing_images = ["v1-gpu"]
     for setting, message in {
         "vertex.push_to=gs://absent/models": "bucket of gs://absent/models does not exist",
@@ -138,6 +138,7 @@ def test_what_is_missing_is_found_before_any_upload(send, vertex, data, folder, 
         "methods.glove=absent.txt": "methods.glove: there is no absent.txt",
         f"methods.glove={bucket}/absent.txt": "methods.glove: there is no gs://",
         f"vertex.out={bucket}/thesis": "not a run's",
+        f"vertex.push_to={bucket}/thesis": "not a model of ours",
         "target.name=vintage": "vintage",
     }.items():
         with pytest.raises(UserError, match=message):

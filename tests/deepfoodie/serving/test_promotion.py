@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from deepfoodie import archive, storage
+from deepfoodie.errors import UserError
 from deepfoodie.serving.promotion import promote
 from deepfoodie.training.outcome import read_models
 
@@ -98,3 +99,10 @@ def test_a_model_put_there_by_hand_is_kept_as_a_version(push, live, trained_run)
     archive.save(parts, live / "model" / "parts")
     by_hand = in_use(live)
     assert push("good").pushed and set(versions(live)) == {by_hand, "good"}
+
+
+def test_someone_elses_model_folder_is_never_replaced(push, live):
+    storage.write_bytes(f"{live}/model/saved_model.pb", b"theirs")
+    with pytest.raises(UserError, match="not a model of ours"):
+        push("first")
+    assert storage.list_files(str(live)) == ["model/saved_model.pb"]
