@@ -1,5 +1,7 @@
 """deepfoodie predict"""
 
+import atexit
+import gc
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,6 +25,9 @@ def predict(
     ] = None,
 ) -> None:
     """Name each dish's ingredients or labels, and its cluster."""
+    # Collecting among the imports, and again at exit, is a seventh of one photo's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     import deepfoodie
     from deepfoodie.serving.tables import check_output, write_predictions
     from deepfoodie_cli.progress_bars import showing_progress
@@ -74,6 +79,8 @@ def _checked(predictions: Iterable["Prediction"]) -> Iterator["Prediction"]:
 def _describe(prediction: "Prediction", single: bool) -> str:
     labels = list(prediction.scores)[:3] if single else prediction.labels
     lines = [", ".join(f"{label} {prediction.scores[label]:.0%}" for label in labels)]
+    if prediction.likely_allergens:
+        lines.append(f"likely allergens: {', '.join(prediction.likely_allergens)}")
     if prediction.gates:
         lines.append(
             "gate: " + ", ".join(f"{name} {share:.0%}" for name, share in prediction.gates.items())

@@ -13,6 +13,7 @@ from deepfoodie.digests import digest
 from deepfoodie.errors import UserError
 from deepfoodie.manifests import MANIFEST
 from deepfoodie.report.changes import report_with_changes
+from deepfoodie.search.indexing import with_changes_of
 from deepfoodie.serving.bundle import DESCRIPTION
 
 MARKER = ".deepfoodie-run"
@@ -51,26 +52,15 @@ def locked(out: str) -> Iterator[Path]:
 def publish(result: str, records: str, out: str) -> None:
     """`result` and `records` are the artifacts of Push and Augment."""
     model, dataset = storage.join(out, "model"), storage.join(out, "dataset")
-    # An unchanged model is left alone, and with it what `index` has added to its catalogue.
-    if not _same(storage.join(result, "model"), model, DESCRIPTION):
-        _replace_folder(storage.join(result, "model"), model, last=DESCRIPTION)
+    # Also when the model is the same: a changed test recipe changes only the catalogue.
+    with with_changes_of(model, storage.join(result, "model")) as ready:
+        _replace_folder(ready, model, last=DESCRIPTION)
     _replace_folder(records, dataset, last=MANIFEST)
     # Before the earlier run's metrics are replaced.
     storage.write_bytes(storage.join(out, "report.html"), report_with_changes(result, out))
     for name in FILES:
         if storage.is_file(storage.join(result, name)):
             storage.copy_file(storage.join(result, name), storage.join(out, name))
-
-
-def _same(source: str, destination: str, description: str) -> bool:
-    names = [name for name in storage.list_files(source) if not name.startswith("catalogue")]
-    pairs = [(storage.join(source, name), storage.join(destination, name)) for name in names]
-    return all(
-        storage.is_file(copy) and storage.size(copy) == storage.size(own) for own, copy in pairs
-    ) and (
-        storage.read_bytes(storage.join(source, description))
-        == storage.read_bytes(storage.join(destination, description))
-    )
 
 
 def _replace_folder(source: str, destination: str, last: str) -> None:

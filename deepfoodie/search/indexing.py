@@ -137,7 +137,7 @@ def _locked(bundle: str) -> Iterator[None]:
 class _Edit:
     def __init__(self, bundle: Bundle) -> None:
         self.bundle, self.preparer = bundle, Preparer(bundle, bulk=True)
-        self.before = catalogue.read_catalogue(bundle.folder / catalogue.FILE, bundle.model_id)
+        self.before = catalogue.read_catalogue(bundle.fetch(catalogue.FILE), bundle.model_id)
         self.rows = {name: row for row, name in enumerate(self.before.dishes["id"].to_pylist())}
         self.changes = Changes()
         self.tables: list[pa.Table] = []

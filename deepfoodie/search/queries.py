@@ -51,7 +51,7 @@ class Search:
 
     def __init__(self, preparer: Preparer) -> None:
         self.preparer, self.bundle = preparer, preparer.bundle
-        self._file, self._loading = self.bundle.folder / catalogue.FILE, threading.Lock()
+        self._file, self._loading = self.bundle.fetch(catalogue.FILE), threading.Lock()
         self._version = self._file_version()
         self._searcher = self._read()
 

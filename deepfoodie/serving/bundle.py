@@ -38,6 +38,13 @@ class Bundle:
     model_id: str = ""
     folder: Path = Path()
     _download: Any = field(default=None, repr=False)
+    address: str = ""
+
+    def fetch(self, name: str) -> Path:
+        """A file of the catalogue. From GCS it is downloaded now, since only search needs it."""
+        if storage.is_remote(self.address):
+            storage.copy_file(storage.join(self.address, name), str(self.folder / name))
+        return self.folder / name
 
 
 def write_bundle(bundle: Bundle, folder: Path) -> None:
@@ -76,7 +83,9 @@ def read_bundle(run: str) -> Bundle:
     address, download = find_bundle(run), None
     if storage.is_remote(address):
         download = tempfile.TemporaryDirectory()
-        storage.copy_folder(address, download.name)
+        for name in storage.list_files(address):
+            if not name.startswith("catalogue/"):
+                storage.copy_file(storage.join(address, name), storage.join(download.name, name))
     # Resolved, so that a newer model that takes its place does not mix with this one.
     folder = Path(download.name if download else address).resolve()
     try:
@@ -102,6 +111,7 @@ def read_bundle(run: str) -> Bundle:
             description["model_id"],
             folder,
             download,
+            address,
         )
     except (ValueError, KeyError, EOFError, zipfile.BadZipFile, FileNotFoundError) as error:
         raise UserError(
