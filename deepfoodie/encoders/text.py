@@ -4,10 +4,10 @@ import gzip
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -41,6 +41,7 @@ def _letters(text: str) -> list[str]:
 
 TERMS: dict[str, Callable[[Example, Modality], list[str]]] = {
     "words": lambda example, modality: _words(example.document(modality)),
+    "common-words": lambda example, modality: _words(example.document(modality)),
     "plain-words": lambda example, modality: _words(
         _BRACKETED.sub(" ", example.document(modality))
     ),
@@ -48,19 +49,28 @@ TERMS: dict[str, Callable[[Example, Modality], list[str]]] = {
     "lead-letters": lambda example, modality: _letters(example.document(modality)),
     "lines": lambda example, _: [" ".join(_words(line)) for line in example.lines],
     "foods": lambda example, _: list(example.foods),
+    "food-pairs": lambda example, _: list(
+        map("|".join, combinations(sorted(example.foods[:40]), 2))
+    ),
 }
+# A network's step costs as much as its table of terms is large.
+LIMITS = {"food-pairs": 60_000, "common-words": 2500}
 TFIDF_TERMS: dict[Modality, tuple[str, ...]] = {
     "title": ("phrases", "lead-letters"),
-    "ingredients": ("words", "lines", "foods"),
+    "ingredients": ("words", "phrases", "foods"),
     # A text's first line is most often the dish's name.
     "text": ("words", "lead-letters"),
 }
 
 
-def _vocabulary(documents: Sequence[list[str]], limit: int) -> Counter[str]:
+def _vocabulary(documents: Iterable[list[str]], limit: int) -> Counter[str]:
     """Terms with the number of documents that hold them, commonest first."""
-    counts = Counter(term for document in documents for term in set(document))
-    least = 2 if len(documents) > 500 else 1
+    counts: Counter[str] = Counter()
+    seen = 0
+    for document in documents:
+        counts.update(set(document))
+        seen += 1
+    least = 2 if seen > 500 else 1
     ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
     return Counter({term: count for term, count in ranked[:limit] if count >= least})
 
@@ -80,7 +90,8 @@ class TermCounts:
         cls, examples: Sequence[Example], modality: Modality, kinds: Sequence[str], tfidf: bool
     ) -> "TermCounts":
         found = [
-            _vocabulary([TERMS[kind](e, modality) for e in examples], MAX_TERMS) for kind in kinds
+            _vocabulary((TERMS[kind](e, modality) for e in examples), LIMITS.get(kind, MAX_TERMS))
+            for kind in kinds
         ]
         found = [counts or Counter({"": 1}) for counts in found]
         rarities = [

@@ -36,7 +36,7 @@ def serialize(example: Example, photos: Sequence[bytes], label_ids: Mapping[str,
     features["photos"].bytes_list.value.extend(photos)
     known = [label_ids[label] for label in example.labels or () if label in label_ids]
     features["label_ids"].int64_list.value.extend(known)
-    features["labelled"].int64_list.value.append(example.labels is not None)
+    features["labelled"].int64_list.value.append(int(example.labels is not None))
     features["view"].int64_list.value.append(example.view)
     return record.SerializeToString(deterministic=True)
 

@@ -62,7 +62,7 @@ def _half_squares(block: Block) -> np.ndarray:
 
 def kernel(problem: Problem) -> KernelHead:
     inputs, prior = problem.inputs, problem.truth.mean(0, dtype=np.float32)
-    sharpness, penalty = (1.5, 0.2) if problem.single else (1.5, 1.0)
+    sharpness, penalty = (1.0, 0.2) if problem.single else (0.8, 1.0)
     rows = np.random.default_rng(problem.seed).permutation(len(inputs))[:EXACT_ROWS]
     sample = inputs.take(np.sort(rows))
     head = KernelHead(sample.blocks, sharpness, np.zeros(0), prior)

@@ -103,8 +103,8 @@ _PUBLISHED = Recipe(hidden=0, dropout=0, learning_rate=3e-5, batch=32, epochs=15
 _ENTRIES = (
     Method("ridge", "A closed-form linear probe", "ridge", presets=ALWAYS),
     Method("kernel", "Ridge on a Gaussian kernel", "kernel", sets="with photo", presets=USUALLY),
-    Method("mlp", "A network with a 256-wide embedding", "network", sets="with photo", presets=ALWAYS),
-    Method("gated", "A gated multimodal unit on our encoders", "network", recipe=_GATED, sets="joined", presets=USUALLY),
+    Method("mlp", "A network with a 256-wide embedding", "network", text=("tfidf-common",), sets="with photo", presets=ALWAYS),
+    Method("gated", "A gated multimodal unit on our encoders", "network", text=("tfidf-common",), recipe=_GATED, sets="joined", presets=USUALLY),
     Method("tfidf-svm", "A linear SVM on TF-IDF, with pairs of foods", "linear-svm", WORDS, text=("tfidf-pairs",), sets="together", needs=("one label",), presets=ALWAYS),
     Method("sentence-ridge", "A probe on a pretrained sentence encoder", "ridge", PROSE, text=(SELECTED,), sets="alone", presets=ALWAYS),
     Method("zero-shot", "The labels' names through the backbone's text tower", "label-names", PHOTO, needs=("text tower", "no groups"), presets=ALWAYS),

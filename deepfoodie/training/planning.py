@@ -9,7 +9,7 @@ from deepfoodie import storage
 from deepfoodie.config import Config
 from deepfoodie.encoders.backbones import find_backbone
 from deepfoodie.errors import UserError
-from deepfoodie.preparation.options import Modality
+from deepfoodie.preparation.options import MODALITIES, Modality
 from deepfoodie.preparation.targets import Target
 from deepfoodie.training.methods import METHODS, SELECTED, USERS_ONNX, Method, Need
 from deepfoodie.training.variants import asked_variants, companions
@@ -100,13 +100,16 @@ def _fill_in(
     readable = [modality for modality in target.modalities if modality in entry.reads]
     sets = {
         "each": modality_sets(readable),
+        "with photo": [reads for reads in modality_sets(readable) if "photo" in reads],
         "alone": [(modality,) for modality in readable],
         "joined": [tuple(readable)] * (len(readable) > 1),
         "together": [tuple(readable)] * bool(readable),
     }[entry.sets]
     if not sets:
-        joiner = " and " if entry.sets == "joined" and len(entry.reads) == 2 else " or "
-        wanted = "two modalities" if len(entry.reads) == 4 else joiner.join(entry.reads)
+        joiner = " and " if entry.sets == "joined" else " or "
+        wanted = joiner.join(entry.reads)
+        if entry.reads == MODALITIES:
+            wanted = "two modalities" if entry.sets == "joined" else "photo"
         return [], f"it reads {wanted}, and this run has {', '.join(target.modalities)}"
     unmet: dict[Need, str | bool] = {
         "one label": target.kind != "single" and "it needs one label a dish",

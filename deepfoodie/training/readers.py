@@ -89,10 +89,16 @@ def fit_reader(
     if modality == "photo" or encoder in SENTENCE_ENCODERS:
         return FrozenReader.fit(batch, modality, encoder, pooling, seed)
     examples = [example for example in batch.examples if example.has(modality)]
+    # Which foods go together tells a linear model what a kernel would find.
+    pairs = ["food-pairs"] * (modality == "ingredients")
     readers: dict[str, Any] = {
         "words": lambda: TermCounts.fit(examples, modality, ["plain-words"], tfidf=False),
         "whole-lines": lambda: TermCounts.fit(examples, modality, ["lines"], tfidf=False),
         "tfidf": lambda: TermCounts.fit(examples, modality, TFIDF_TERMS[modality], tfidf=True),
+        "tfidf-pairs": lambda: TermCounts.fit(
+            examples, modality, [*TFIDF_TERMS[modality], *pairs], tfidf=True
+        ),
+        "tfidf-common": lambda: TermCounts.fit(examples, modality, ["common-words"], tfidf=True),
         "embeddings": lambda: Tokens.fit(examples, modality),
         "glove": lambda: Tokens.fit(examples, modality, glove),
         "doc2vec-dm": lambda: Doc2Vec.fit(examples, modality, True, classes, seed),

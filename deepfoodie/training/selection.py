@@ -82,7 +82,9 @@ def select_backbone(data: TrainingData, config: Config) -> tuple[list[str], list
     sample = [replace(data.examples[row], photos=data.examples[row].photos[:most]) for row in rows]
 
     def features_of(backbone: str, count: int) -> np.ndarray:
-        batch = Batch(sample[:count], {backbone: _vectors(backbone, sample[:count], data, config)})
+        batch = Batch(
+            sample[:count], {backbone: photo_vectors(backbone, sample[:count], data, config)}
+        )
         return FrozenReader.fit(batch, "photo", backbone, "mean", config.seed).read(batch)
 
     winner, heats = race(config.candidates, features_of, data.truth[rows], config.selection)
@@ -90,7 +92,7 @@ def select_backbone(data: TrainingData, config: Config) -> tuple[list[str], list
     return list(dict.fromkeys([winner, *(heat.backbone for heat in ranked)]))[:2], heats
 
 
-def _vectors(
+def photo_vectors(
     backbone: str, examples: Sequence[Example], data: TrainingData, config: Config
 ) -> Vectors:
     encoder = load_encoder(backbone)
