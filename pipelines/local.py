@@ -1,7 +1,11 @@
 """Runs the graph on this machine, with TFX's LocalDagRunner."""
 
 import os
+import re
 import tempfile
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -42,13 +46,9 @@ def run(
     if data is None:
         data, config = _sample(config)
     data = storage.absolute(data)
-    if storage.join(out, "").startswith(storage.join(data, "")):
-        raise UserError(
-            f"The run's folder {out} is inside the data. Give --out a folder elsewhere."
-        )
     config = reachable_by_workers(data, out, config)
     prints = _check(data, config)
-    with claim(out) as work:
+    with _naming_a_full_disk(out), claim(out) as work:
         with logging_to(work / "run.log"):
             steps = _run_graph(data, config, prints, work / "pipeline", out)
             publish(steps["Push"][0], steps["Augment"][0], out)
@@ -56,6 +56,21 @@ def run(
             storage.copy_file(str(work / "run.log"), storage.join(out, "run.log"))
     cached = {name: was_cached for name, (_, was_cached) in steps.items()}
     return Run(out, storage.read_json(storage.join(out, "metrics.json")), cached)
+
+
+@contextmanager
+def _naming_a_full_disk(out: str) -> Iterator[None]:
+    """Python, TensorFlow, SQLite and OpenVINO each report it in their own way."""
+    try:
+        yield
+    except Exception as error:
+        story = "".join(traceback.format_exception(error))
+        if not re.search(r"No space left on device|disk is full|Disk quota exceeded", story):
+            raise
+        raise UserError(
+            f"The disk is full. Free space for {out}, {cache_folder()} and {tempfile.gettempdir()} "
+            "(see `deepfoodie prune`), then run the same command: finished work is kept."
+        ) from error
 
 
 def _check(data: str, config: Config) -> dict[str, str]:
