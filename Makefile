@@ -43,3 +43,6 @@ lock: install ## Pin the dependencies again after a change to pyproject.toml
 
 generated: install ## Rewrite the files that are made from the code
 	$(BIN)/python docs/write_configuration.py
+	$(BIN)/deepfoodie compile gs://my-bucket/dishes --root gs://my-bucket/deepfoodie \
+		--image us-central1-docker.pkg.dev/my-project/deepfoodie/deepfoodie:v1 \
+		--accelerator tpu-v5e-8 -o infra/pipeline.example.yaml

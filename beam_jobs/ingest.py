@@ -38,7 +38,7 @@ def ingest(data: str, output: str, config: Config) -> None:
         shards.write_shard(storage.join(staging, "read"), count - 1, shard)
         photos += sum(len(dish.photos) for dish in shard)
     rejected = [[rejection.id, rejection.reason] for rejection in dataset.rejected]
-    summary = {"layout": dataset.layout, "columns": dataset.columns}
+    summary: dict[str, Any] = {"layout": dataset.layout, "columns": dataset.columns}
     del dataset
 
     progress.begin("Reading photos", photos)
@@ -81,7 +81,8 @@ def _store_photos(number: int, output: str, side: int) -> tuple[int, Signatures]
     dishes = shards.read_shard(storage.join(staging, "read"), number)
     addresses = list(dict.fromkeys(address for dish in dishes for address in dish.photos))
     loaded = dict(zip(addresses, on_all_cores(load, addresses), strict=True))
-    kept, rejected, photos, members, signatures = [], [], {}, [], []
+    members: list[Member] = []
+    kept, rejected, photos, signatures = [], [], {}, []
     for dish in dishes:
         results, dish.photos = [(address, loaded[address]) for address in dish.photos], []
         problems = []

@@ -117,7 +117,7 @@ def load_config(
 
 def setting_fields(model: type[BaseModel] = Config, prefix: str = "") -> dict[str, Any]:
     """Every dotted key with its pydantic field."""
-    fields = {}
+    fields: dict[str, Any] = {}
     for name, field in model.model_fields.items():
         if isinstance(field.default, BaseModel):
             fields |= setting_fields(type(field.default), f"{prefix}{name}.")

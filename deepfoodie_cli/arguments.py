@@ -33,6 +33,10 @@ PresetName = Annotated[
 ]
 Backbones = Annotated[str | None, typer.Option(help="The backbones to race, as a,b.")]
 Compare = Annotated[str | None, typer.Option(help="More methods to train, as a,b or all.")]
+PretrainOn = Annotated[
+    list[str] | None,
+    typer.Option(metavar="DATA", help="Related data sets to fine-tune on first, as a,b."),
+]
 
 
 def run_config(
@@ -41,6 +45,7 @@ def run_config(
     preset: str | None,
     backbones: str | None,
     compare: str | None,
+    pretrain_on: list[str] | None,
     file: Path | None,
     settings: list[str] | None,
     **more: object,
@@ -50,4 +55,5 @@ def run_config(
 
     named = {"target.name": target, "data.labels": labels, "preset": preset}
     named |= {"selection.backbones": backbones, "methods.compare": compare}
+    named["methods.pretrain_on"] = ",".join(pretrain_on or ()) or None
     return load_config(file, settings, {**named, **more})

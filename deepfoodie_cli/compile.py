@@ -21,15 +21,10 @@ Out = Annotated[
 PushTo = Annotated[
     str | None, typer.Option(metavar="gs://…", help="Gets the model, if it is good enough.")
 ]
-PretrainOn = Annotated[
-    list[str] | None,
-    typer.Option(metavar="DATA", help="Related data sets to fine-tune on first, as a,b."),
-]
 
 
-def more_settings(pretrain_on: list[str] | None, **vertex: str | None) -> dict[str, str | None]:
-    settings = {f"vertex.{name}": value for name, value in vertex.items()}
-    return settings | {"methods.pretrain_on": ",".join(pretrain_on or ()) or None}
+def vertex_settings(**vertex: str | None) -> dict[str, str | None]:
+    return {f"vertex.{name}": value for name, value in vertex.items()}
 
 
 def compile(
@@ -47,7 +42,7 @@ def compile(
     preset: arguments.PresetName = None,
     backbones: arguments.Backbones = None,
     compare: arguments.Compare = None,
-    pretrain_on: PretrainOn = None,
+    pretrain_on: arguments.PretrainOn = None,
     config: arguments.ConfigFile = None,
     settings: arguments.Settings = None,
 ) -> None:
@@ -55,11 +50,11 @@ def compile(
     from deepfoodie import storage
     from deepfoodie.errors import UserError
 
-    more = more_settings(
-        pretrain_on, root=root, image=image, accelerator=accelerator, out=out, push_to=push_to
+    more = vertex_settings(
+        root=root, image=image, accelerator=accelerator, out=out, push_to=push_to
     )
     chosen = arguments.run_config(
-        target, labels, preset, backbones, compare, config, settings, **more
+        target, labels, preset, backbones, compare, pretrain_on, config, settings, **more
     )
     if storage.absolute(output) in (storage.absolute(data), config and storage.absolute(config)):
         raise UserError(f"{output} is one of the inputs. Give -o another file.")

@@ -24,18 +24,14 @@ def run(
     preset: arguments.PresetName = None,
     backbones: arguments.Backbones = None,
     compare: arguments.Compare = None,
-    pretrain_on: Annotated[
-        list[str] | None,
-        typer.Option(metavar="DATA", help="Related data sets to fine-tune on first, as a,b."),
-    ] = None,
+    pretrain_on: arguments.PretrainOn = None,
     config: arguments.ConfigFile = None,
     settings: arguments.Settings = None,
     as_json: arguments.AsJson = False,
 ) -> None:
     """Train on your dishes: a model, clusters and a report."""
-    more = {"methods.pretrain_on": ",".join(pretrain_on) if pretrain_on else None}
     chosen = arguments.run_config(
-        target, labels, preset, backbones, compare, config, settings, **more
+        target, labels, preset, backbones, compare, pretrain_on, config, settings
     )
     from deepfoodie_cli.progress_bars import showing_progress
     from pipelines import local

@@ -12,10 +12,9 @@ from deepfoodie_cli.compile import (
     Data,
     Image,
     Out,
-    PretrainOn,
     PushTo,
     Root,
-    more_settings,
+    vertex_settings,
 )
 from deepfoodie_cli.terminal import note, print_json_lines, say
 
@@ -47,7 +46,7 @@ def submit(
     preset: arguments.PresetName = None,
     backbones: arguments.Backbones = None,
     compare: arguments.Compare = None,
-    pretrain_on: PretrainOn = None,
+    pretrain_on: arguments.PretrainOn = None,
     config: arguments.ConfigFile = None,
     settings: arguments.Settings = None,
     as_json: arguments.AsJson = False,
@@ -55,8 +54,7 @@ def submit(
     """Run the pipeline on Vertex AI. Local files are uploaded first."""
     if wait and cron:
         raise UserError("A schedule starts no job now, so there is none to --wait for.")
-    more = more_settings(
-        pretrain_on,
+    more = vertex_settings(
         root=root,
         image=image,
         accelerator=accelerator,
@@ -67,7 +65,7 @@ def submit(
         service_account=service_account,
     )
     chosen = arguments.run_config(
-        target, labels, preset, backbones, compare, config, settings, **more
+        target, labels, preset, backbones, compare, pretrain_on, config, settings, **more
     )
     from deepfoodie_cli.progress_bars import showing_progress
     from pipelines.vertex import submitting

@@ -1,8 +1,6 @@
 """A run's folder: claiming it, and putting a finished run's files in place."""
 
 import fcntl
-import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -54,27 +52,10 @@ def publish(result: str, records: str, out: str) -> None:
     model, dataset = storage.join(out, "model"), storage.join(out, "dataset")
     # Also when the model is the same: a changed test recipe changes only the catalogue.
     with with_changes_of(model, storage.join(result, "model")) as ready:
-        _replace_folder(ready, model, last=DESCRIPTION)
-    _replace_folder(records, dataset, last=MANIFEST)
+        storage.replace_folder(ready, model, last=DESCRIPTION)
+    storage.replace_folder(records, dataset, last=MANIFEST)
     # Before the earlier run's metrics are replaced.
     storage.write_bytes(storage.join(out, "report.html"), report_with_changes(result, out))
     for name in FILES:
         if storage.is_file(storage.join(result, name)):
             storage.copy_file(storage.join(result, name), storage.join(out, name))
-
-
-def _replace_folder(source: str, destination: str, last: str) -> None:
-    if storage.is_remote(destination):
-        storage.delete(storage.join(destination, last))
-        storage.delete(destination)
-        storage.copy_folder(source, destination, last)
-        return
-    path = Path(destination)
-    new, old = (path.with_name(f".{path.name}.{age}") for age in ("new", "old"))
-    for leftover in (new, old):
-        shutil.rmtree(leftover, ignore_errors=True)
-    storage.link_folder(source, str(new))
-    if path.exists():
-        os.rename(path, old)  # noqa: PTH104
-    new.rename(path)
-    shutil.rmtree(old, ignore_errors=True)

@@ -99,7 +99,7 @@ def _add_pairs(
 
 
 def _labels(tables: list[Table]) -> dict[str, Labels]:
-    words = {}
+    words: dict[str, list[str]] = {}
     for table in tables:
         table.require_every_row()
         rows = _rows(table, "business_id", "labels")

@@ -23,7 +23,8 @@ class FeatureStore:
 
     def find(self, keys: Iterable[str]) -> dict[str, np.ndarray]:
         """The vectors that are here. A damaged file is dropped, so that its photos are redone."""
-        wanted, found = set(keys), {}
+        wanted = set(keys)
+        found: dict[str, np.ndarray] = {}
         for name in storage.list_files(self.folder):
             if len(found) == len(wanted):
                 break

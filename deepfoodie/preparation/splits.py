@@ -40,7 +40,7 @@ def families(pairs: Iterable[tuple[Member, Member]]) -> dict[str, Family]:
         for member in pair:
             joined.add(tuple(member))
         joined.merge(*map(tuple, pair))
-    found = {}
+    found: dict[str, Family] = {}
     for members in joined.subsets():
         given = [split for split in SPLITS if any(split == own for _, own in members)]
         split = given[-1] if given else "train" if len(members) > PLACEHOLDER_COPIES else None

@@ -54,7 +54,7 @@ def choose_target(dataset: Dataset, options: TargetOptions, side_labels: bool = 
     if name == INGREDIENTS:
         labelled = [dish for dish in dataset.dishes if dish.ingredients]
         # Lists, descriptions and instructions spell out the answer.
-        allowed = [modality for modality in options.modalities if modality in ("photo", "title")]
+        allowed: list[Modality] = [m for m in options.modalities if m in ("photo", "title")]
         given: list[tuple[str, ...]] = []
     else:
         labelled = [dish for dish in dataset.dishes if name in dish.labels]

@@ -27,12 +27,12 @@ def term_counts(problem: Problem) -> list[int]:
 
 
 def build_head(problem: Problem, terms: Sequence[int]) -> keras.Model:
-    """Takes `as_arrays` of the inputs. Its layers `dish_embedding`, `logits` and `gates` are named."""
+    """From `as_arrays` of the inputs to the logits, and the gates if there are any."""
     recipe, inputs, towers = problem.recipe, [], []
     for block, reader, count in zip(problem.inputs.blocks, problem.readers, terms, strict=True):
         if count:
             own = [keras.Input((count,), dtype="int32"), keras.Input((count,))]
-            vector = _weighted_terms(*own, width=block.shape[1], recipe=recipe)
+            vector = _weighted_terms(own[0], own[1], block.shape[1], recipe)
         elif isinstance(reader, Tokens):
             own = [keras.Input(block.shape[1:], dtype="int32")]
             vector = _hidden(_sequence(own[0], reader, recipe), recipe)

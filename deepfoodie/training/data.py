@@ -93,7 +93,7 @@ class TrainingData:
                 f"There are too few labelled examples to split: {sizes}. Add some, give a split "
                 "column, or raise ingest.validation_share and ingest.test_share."
             )
-        return Split(*sides.values())
+        return Split(sides["train"], sides["validation"], sides["test"])
 
     def folds(self, split: Split) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Rows to fit on and rows to hold out, so that each training row is held out once."""
@@ -112,7 +112,9 @@ def load_data(records: str, view_budget: int = 0) -> TrainingData:
     from deepfoodie.preparation import shards, tfrecords
 
     target = shards.read_target(records)
-    files, dishes, views = {}, [], []
+    files: dict[str, list[Example]] = {}
+    dishes: list[Example] = []
+    views: list[Example] = []
     budget = 0 if target.grouped else view_budget
     for address in tfrecords.record_files(records):
         files[address] = kept = []

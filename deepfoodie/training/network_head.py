@@ -18,7 +18,7 @@ CHUNK = 512
 
 def as_arrays(inputs: Inputs, terms: Sequence[int]) -> list[np.ndarray]:
     """A network's inputs. A sparse block becomes its heaviest columns and their weights."""
-    arrays = []
+    arrays: list[np.ndarray] = []
     for block, count in zip(inputs.blocks, terms, strict=True):
         arrays += _heaviest(block, count) if sparse.issparse(block) else [block]
     return [*arrays, inputs.present.astype(np.float32)]

@@ -56,7 +56,9 @@ def make_plan(target: Target, raced: str | Sequence[str] | None, config: Config)
     for name in asked:
         entry = METHODS[name]
         crossed = config.selection.backbones if entry.head not in ("forest", "vote") else None
-        for own in crossed or [backbone if entry.backbone == SELECTED else entry.backbone]:
+        usual_one = backbone if entry.backbone == SELECTED else entry.backbone
+        backbones: Sequence[str | None] = crossed or [usual_one]
+        for own in backbones:
             made, reason = _fill_in(replace(entry, backbone=SELECTED), target, own, config)
             methods += made
         if name not in {method.name for method in methods}:
@@ -98,14 +100,14 @@ def _fill_in(
     elif backbone == "vgg16" and options.seven_crops:
         backbone = "vgg16-7crop"
     readable = [modality for modality in target.modalities if modality in entry.reads]
-    sets = {
+    ways: dict[str, list[tuple[Modality, ...]]] = {
         "each": modality_sets(readable),
         "with photo": [reads for reads in modality_sets(readable) if "photo" in reads],
         "alone": [(modality,) for modality in readable],
         "joined": [tuple(readable)] * (len(readable) > 1),
         "together": [tuple(readable)] * bool(readable),
-    }[entry.sets]
-    if not sets:
+    }
+    if not (sets := ways[entry.sets]):
         joiner = " and " if entry.sets == "joined" else " or "
         wanted = joiner.join(entry.reads)
         if entry.reads == MODALITIES:
