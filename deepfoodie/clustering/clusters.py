@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from math import log
 
 import numpy as np
-from scipy import sparse
 from sklearn.cluster import KMeans
 
 from deepfoodie.clustering.options import ClusteringOptions
@@ -13,18 +12,18 @@ from deepfoodie.errors import UserError
 from deepfoodie.training.pooling import unit
 
 DISHES_A_CLUSTER, MAX_DISHES = 12, 20_000
-COUNTS = (2, 3, 4, 6, 8, 10, 12, 16, 20, 25, 30, 35, 40, 50, 64, 80, 100, 128, 200)
-NEARLY = 0.98
+COUNTS = (2, 3, 4, 6, 8, 10, 12, 16, 20, 25, 32, 40, 50, 64, 80, 100, 128, 200)
+NEARLY, TRIES = 0.98, 3
 
 
 def find_centres(
     vectors: np.ndarray,
-    held: np.ndarray,
-    held_truth: np.ndarray,
+    judged: np.ndarray,
+    truth: np.ndarray,
     options: ClusteringOptions,
     seed: int,
 ) -> tuple[np.ndarray, dict[int, float]]:
-    """The fewest clusters that are nearly as coherent as any number is, on held-out dishes."""
+    """The fewest clusters that are nearly as coherent as any number is, on the judged dishes."""
     vectors = vectors[:MAX_DISHES]
     distinct = len(np.unique(vectors.round(4), axis=0))
     if options.count and options.count > distinct:
@@ -33,11 +32,15 @@ def find_centres(
         )
     most = min(options.max_count, max(2, len(vectors) // DISHES_A_CLUSTER), distinct)
     counts = [options.count] if options.count else sorted({most, *(n for n in COUNTS if n < most)})
-    centres = {
-        n: unit(KMeans(n, n_init=2, random_state=seed).fit(vectors).cluster_centers_)
-        for n in counts
-    }
-    scores = {n: coherence((held @ centres[n].T).argmax(1), held_truth) for n in counts}
+    centres, scores = {}, {}
+    for count in counts:
+        fits = (
+            KMeans(count, n_init=1, max_iter=50, random_state=seed + n).fit(vectors)
+            for n in range(TRIES)
+        )
+        tries = [unit(fit.cluster_centers_) for fit in fits]
+        found = [coherence((judged @ own.T).argmax(1), truth) for own in tries]
+        centres[count], scores[count] = tries[int(np.argmax(found))], max(found)
     best = centres[next(n for n in counts if scores[n] >= NEARLY * max(scores.values()))]
     sizes = np.bincount((vectors @ best.T).argmax(1), minlength=len(best))
     return best[np.argsort(-sizes, kind="stable")], scores
@@ -47,8 +50,9 @@ def coherence(clusters: np.ndarray, truth: np.ndarray) -> float:
     """The mean Jaccard index of two dishes' labels, over the pairs that share a cluster."""
     total = pairs = 0.0
     for cluster in np.unique(clusters):
-        own = sparse.csr_matrix(truth[clusters == cluster], dtype=np.float32)
-        shared = (own @ own.T).toarray()
+        own = truth[clusters == cluster]
+        own = own[:, own.any(0)].astype(np.float32)
+        shared = own @ own.T
         sizes = np.diag(shared)
         jaccard = shared / np.maximum(sizes[:, None] + sizes - shared, 1)
         total += jaccard.sum() - np.trace(jaccard)

@@ -7,7 +7,7 @@ from deepfoodie.options import Options
 
 class ClusteringOptions(Options):
     count: int | None = Field(None, ge=1)
-    """How many clusters. By default it is chosen on validation."""
+    """How many clusters. By default it is chosen from the data."""
     max_count: int = Field(40, ge=2)
     """The most clusters to choose."""
     temperature: float = Field(0.1, gt=0)

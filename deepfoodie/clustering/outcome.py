@@ -20,7 +20,7 @@ from deepfoodie.training.model import Model
 from deepfoodie.training.planning import Plan
 from deepfoodie.training.readers import FrozenReader, Reader, fit_reader
 
-CHUNK, MAX_HELD = 4096, 3000
+CHUNK, MAX_JUDGED = 4096, 3000
 
 
 def build_space(
@@ -35,13 +35,14 @@ def build_space(
     space = Space(towers, np.zeros(0), [])
     vectors = _embed(space, data.dishes, data)
     placed = _embed(space, data.examples, data) if data.target.grouped else vectors
-    # Held-out dishes are placed as `predict` would place them: without the answer.
-    held = data.split.validation[:MAX_HELD]
+    # The judged dishes are placed without their answer, as `predict` would place them. Validation
+    # alone is often too small to tell one count from the next.
+    judged = np.concatenate([data.split.validation, data.split.train])[:MAX_JUDGED]
     blind = replace(space, towers=[t for t in towers if t.modality in data.target.modalities][:1])
     space.centres, coherence = find_centres(
         placed[data.split.train],
-        blind.embed(data.batch.take(held)),
-        data.truth[held],
+        blind.embed(data.batch.take(judged)),
+        data.truth[judged],
         config.clustering,
         config.seed,
     )
