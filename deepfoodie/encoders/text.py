@@ -20,7 +20,9 @@ from deepfoodie.examples import Batch, Example
 from deepfoodie.preparation.options import Modality
 
 MAX_TERMS, MAX_CHARACTERS, LEAD = 12_000, 5000, 80
-_WORD, _BRACKETED = re.compile(r"[^\W\d_]{2,}|[^\x00-\u2e7f]"), re.compile(r"\([^()]*\)")
+# Chinese and Japanese have no spaces, so there each character is a word.
+_WORD = re.compile(r"[^\W\d_\u2e80-\u9fff]{2,}|[\u3040-\u9fff]")
+_BRACKETED = re.compile(r"\([^()]*\)")
 
 
 def _words(text: str) -> list[str]:
