@@ -103,6 +103,8 @@ def _run_graph(
     )
     with artifacts.opened(work) as store:
         done = artifacts.latest_steps(store)
+        for step, (address, cached) in done.items():
+            print(f"{step}: {'cache hit' if cached else 'ran'}, {address}")  # into run.log
         artifacts.drop_old(store, [address for address, _ in done.values()])
     return done
 

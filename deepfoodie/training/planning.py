@@ -46,8 +46,8 @@ def modality_sets(modalities: Sequence[Modality]) -> list[tuple[Modality, ...]]:
 
 def make_plan(target: Target, raced: str | Sequence[str] | None, config: Config) -> Plan:
     """`raced` is the race's winner, or its finalists with the winner first."""
-    finalists: list[str | None] = [raced] if isinstance(raced, str) else [*(raced or [None])]
-    options, backbone = config.methods, finalists[0]
+    finalists: list[str | None] = [raced] if raced is None or isinstance(raced, str) else [*raced]
+    options, backbone = config.methods, next(iter(finalists), None)
     asked = [name for name in METHODS if name in options.compare or "all" in options.compare]
     usual = [m for m in METHODS.values() if config.preset in m.presets and options.defaults]
     methods, passed_over = [], {}
