@@ -5,6 +5,8 @@ from keras.src.utils import file_utils
 
 from deepfoodie.encoders import networks
 from deepfoodie.encoders.backbones import BACKBONES, find_backbone
+from deepfoodie.encoders.frozen import FrozenEncoder, probe_photo
+from deepfoodie.encoders.library import save_photo_encoder
 from deepfoodie.encoders.networks import build_network
 from deepfoodie.errors import UserError
 
@@ -51,6 +53,15 @@ def test_a_row_has_the_size_and_scaling_that_keras_gives_it(name, module, monkey
 def test_a_row_builds_with_random_weights(name, width):
     network = build_network(BACKBONES[name], pretrained=False)
     assert network.output.shape == (None, width)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["efficientnet-b1", "xception"])
+def test_a_row_converts_with_random_weights(name, tmp_path):
+    row = BACKBONES[name]
+    save_photo_encoder(build_network(row, pretrained=False), row, name, tmp_path)
+    vector = FrozenEncoder(tmp_path).encode_one(probe_photo())
+    assert vector.shape == (dict(zip(APPLICATIONS, WIDTHS, strict=True))[name],)
 
 
 def test_weights_that_cannot_be_had_are_an_error():
