@@ -36,9 +36,11 @@ def write_dataset(dishes: str, photos: str, vocabulary: str, output: str, config
                 tfrecords.write_records(address, (record for some in made for record in some))
         progress.advance()
 
+    # A group has many photos already, and nothing trains on their views.
+    views = 0 if target.grouped else config.augment.views
     progress.begin("Writing TFRecords", len(numbers))
     with new_pipeline(config.beam) as pipeline:
-        _ = spread(pipeline, "Shards", numbers) | beam.Map(write, config.augment.views, config.seed)
+        _ = spread(pipeline, "Shards", numbers) | beam.Map(write, views, config.seed)
     shards.write_target(output, target)
     lines = "".join(f"{label}\n" for label in target.labels)
     storage.write_bytes(storage.join(output, "vocabulary.txt"), lines.encode())

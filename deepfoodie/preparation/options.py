@@ -37,4 +37,4 @@ class VocabularyOptions(Options):
 
 class AugmentOptions(Options):
     views: int = Field(1, ge=0, le=32)
-    """Augmented views of each training photo in the TFRecords."""
+    """Augmented views of each training photo in the TFRecords. Groups get none."""
