@@ -11,24 +11,24 @@ from pathlib import Path
 
 import numpy as np
 
-from deepfoodie.config import load_config
+from deepfoodie.encoders.library import load_encoder
 from deepfoodie.evaluation.metrics import average_precisions
 from deepfoodie.examples import Batch
 from deepfoodie.training.data import load_data
+from deepfoodie.training.features import photo_vectors
 from deepfoodie.training.probes import fit_probe
 from deepfoodie.training.readers import FrozenReader
-from deepfoodie.training.selection import photo_vectors
 
 
 def main(run):
     metrics = json.loads(Path(run, "metrics.json").read_bytes())
-    data, config = load_data(str(Path(run, "dataset"))), load_config()
+    data = load_data(str(Path(run, "dataset")))
     train, held = data.split.train, data.split.validation
     raced = {heat["backbone"]: heat["dishes"] for heat in metrics["race"]}
     print(f"The race chose {metrics['backbone']}. {len(train)} training dishes, {len(held)} held.")
     for name, dishes in raced.items():
-        examples = [data.examples[row] for row in data.split.development]
-        batch = Batch(data.examples, {name: photo_vectors(name, examples, data, config)})
+        keys = {key for row in data.split.development for key in data.examples[row].photos}
+        batch = Batch(data.examples, {name: photo_vectors(load_encoder(name), keys, data, None)})
         reader = FrozenReader.fit(batch.take(train), "photo", name, "mean", 0)
         probe = fit_probe(reader.read(batch.take(train)), data.truth[train])
         scores, truth = reader.read(batch.take(held)) @ probe.weights + probe.bias, data.truth[held]

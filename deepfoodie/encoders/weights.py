@@ -18,9 +18,22 @@ def hub_folder(repository: str, *extra_files: str) -> Path:
         try:
             if not isinstance(path, str):
                 path = hf_hub_download(repository, name, cache_dir=cache)
+            if not _opens(path):
+                path = hf_hub_download(repository, name, cache_dir=cache, force_download=True)
         except Exception as error:
             raise unavailable(repository, error) from error
     return Path(str(path)).parent
+
+
+def _opens(file: str) -> bool:
+    """A file that was cut short does not: safetensors checks its header against its length."""
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        storage.read_json(file) if file.endswith(".json") else safe_open(file, "numpy")
+    except (SafetensorError, ValueError):
+        return False
+    return True
 
 
 def users_files_digest(name: str) -> str:

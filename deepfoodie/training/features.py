@@ -6,10 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from deepfoodie import storage
+from deepfoodie import progress, storage
 from deepfoodie.config import Config
 from deepfoodie.encoders.backbones import SENTENCE_ENCODERS, find_backbone
+from deepfoodie.encoders.frozen import FrozenEncoder
 from deepfoodie.encoders.library import file_name
+from deepfoodie.encoders.store import FeatureStore
 from deepfoodie.examples import Vectors, label_sentence
 from deepfoodie.training.data import TrainingData, load_data
 from deepfoodie.training.methods import PROSE
@@ -50,6 +52,24 @@ def plan_needs(plan: Plan, data: TrainingData) -> dict[str, Needs]:
         )
         needs[plan.sentences] = Needs(sentences=sentences)
     return needs
+
+
+def photo_vectors(
+    encoder: FrozenEncoder, keys: set[str], data: TrainingData, cache: str | None, task: str = ""
+) -> Vectors:
+    """A sample's vectors, through the store and in this process. A `task` gets a progress bar."""
+    store = FeatureStore(encoder.key, cache)
+    vectors = store.find(keys)
+    if missing := keys - set(vectors):
+        from deepfoodie.preparation.tfrecords import read_photos
+
+        files = [
+            file for file, own in photo_needs(data).photos.items() if missing.intersection(own)
+        ]
+        with progress.listening(progress.listener() if task else progress.Listener()):
+            progress.begin(task, len(missing))
+            vectors |= store.encode(encoder, read_photos(files, missing))
+    return vectors
 
 
 def encoder_address(folder: str, name: str) -> str:

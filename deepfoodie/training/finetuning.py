@@ -15,14 +15,13 @@ from deepfoodie.digests import digest
 from deepfoodie.encoders.backbones import find_backbone
 from deepfoodie.encoders.frozen import FrozenEncoder
 from deepfoodie.encoders.library import save_photo_encoder
-from deepfoodie.encoders.store import FeatureStore
 from deepfoodie.errors import UserError
-from deepfoodie.examples import Batch, Vectors
+from deepfoodie.examples import Batch
 from deepfoodie.manifests import is_whole, write_manifest
-from deepfoodie.preparation import tfrecords
 from deepfoodie.training.data import TrainingData
 from deepfoodie.training.deep import Start, tune
 from deepfoodie.training.devices import has_bfloat16
+from deepfoodie.training.features import photo_vectors
 from deepfoodie.training.feeds import Feed, PhotoFeed
 from deepfoodie.training.fitting import Workbench
 from deepfoodie.training.methods import FROZEN_HEAD, METHODS, Method
@@ -59,17 +58,6 @@ class Result:
         with storage.local_copy(self.encoder) as folder:
             encoder = FrozenEncoder(folder)
             return Batch(examples, {encoder.name: photo_vectors(encoder, keys, data, cache)})
-
-
-def photo_vectors(
-    encoder: FrozenEncoder, keys: set[str], data: TrainingData, cache: str | None
-) -> Vectors:
-    store = FeatureStore(encoder.key, cache)
-    vectors = store.find(keys)
-    missing = keys - set(vectors)
-    files = [f for f, held in data.files.items() if any(missing & set(e.photos) for e in held)]
-    with progress.listening(progress.Listener()):  # the bar counts methods, not photos
-        return vectors | store.encode(encoder, tfrecords.read_photos(files, missing))
 
 
 def fine_tune(method: Method, bench: Workbench, earlier: Result | None = None) -> Result:

@@ -26,7 +26,8 @@ from deepfoodie.threads import on_all_cores
 from deepfoodie.training.center_losses import class_means
 from deepfoodie.training.data import Split, TrainingData, load_data
 from deepfoodie.training.domains import Domain, class_similarities, similarity
-from deepfoodie.training.finetuning import Result, fine_tune, photo_vectors
+from deepfoodie.training.features import photo_vectors
+from deepfoodie.training.finetuning import Result, fine_tune
 from deepfoodie.training.fitting import Workbench
 from deepfoodie.training.methods import PHOTO, Method
 from deepfoodie.training.related_data import read_classes

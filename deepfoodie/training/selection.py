@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from deepfoodie import progress
 from deepfoodie.config import Config
 from deepfoodie.encoders.backbones import find_backbone
 from deepfoodie.encoders.library import load_encoder
-from deepfoodie.encoders.store import FeatureStore
-from deepfoodie.examples import Batch, Example, Vectors
-from deepfoodie.preparation import tfrecords
+from deepfoodie.examples import Batch
 from deepfoodie.training.data import TrainingData, first_of_each_family
+from deepfoodie.training.features import photo_vectors
 from deepfoodie.training.options import SelectionOptions
 from deepfoodie.training.probes import fit_probe
 from deepfoodie.training.readers import FrozenReader
@@ -82,31 +80,12 @@ def select_backbone(data: TrainingData, config: Config) -> tuple[list[str], list
     sample = [replace(data.examples[row], photos=data.examples[row].photos[:most]) for row in rows]
 
     def features_of(backbone: str, count: int) -> np.ndarray:
-        batch = Batch(
-            sample[:count], {backbone: photo_vectors(backbone, sample[:count], data, config)}
-        )
+        keys = {key for example in sample[:count] for key in example.photos}
+        task = f"Racing {backbone} on {count:,} dishes"
+        vectors = photo_vectors(load_encoder(backbone), keys, data, config.cache, task)
+        batch = Batch(sample[:count], {backbone: vectors})
         return FrozenReader.fit(batch, "photo", backbone, "mean", config.seed).read(batch)
 
     winner, heats = race(config.candidates, features_of, data.truth[rows], config.selection)
     ranked = sorted(heats, key=lambda heat: (-heat.dishes, -heat.score))
     return list(dict.fromkeys([winner, *(heat.backbone for heat in ranked)]))[:2], heats
-
-
-def photo_vectors(
-    backbone: str, examples: Sequence[Example], data: TrainingData, config: Config
-) -> Vectors:
-    encoder = load_encoder(backbone)
-    store, keys = (
-        FeatureStore(encoder.key, config.cache),
-        {key for e in examples for key in e.photos},
-    )
-    vectors = store.find(keys)
-    if missing := keys - set(vectors):
-        progress.begin(f"Racing {backbone} on {len(examples):,} dishes", len(missing))
-        files = [
-            file
-            for file, held in data.files.items()
-            if any(missing.intersection(e.photos) for e in held)
-        ]
-        vectors |= store.encode(encoder, tfrecords.read_photos(files, missing))
-    return vectors
