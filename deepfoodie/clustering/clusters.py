@@ -10,10 +10,11 @@ from sklearn.cluster import KMeans
 from deepfoodie.clustering.options import ClusteringOptions
 from deepfoodie.errors import UserError
 from deepfoodie.training.pooling import unit
+from deepfoodie.training.probes import fit_probe
 
 DISHES_A_CLUSTER, MAX_DISHES = 12, 20_000
 COUNTS = (2, 3, 4, 6, 8, 10, 12, 16, 20, 25, 32, 40, 50, 64, 80, 100, 128, 200)
-NEARLY, TRIES = 0.98, 3
+NEARLY, TRIES, DIRECTIONS = 0.98, 3, 64
 
 
 def find_centres(
@@ -22,8 +23,12 @@ def find_centres(
     truth: np.ndarray,
     options: ClusteringOptions,
     seed: int,
-) -> tuple[np.ndarray, dict[int, float]]:
-    """The fewest clusters that are nearly as coherent as any number is, on the judged dishes."""
+) -> tuple[np.ndarray, np.ndarray, dict[int, float]]:
+    """The fewest clusters that are nearly as coherent as any number is, on the judged dishes.
+
+    The space also holds what tells one dish from its closest neighbours. K-means looks past that,
+    along the directions that predict the target. Returns centres, offsets, and each count's score.
+    """
     vectors = vectors[:MAX_DISHES]
     distinct = len(np.unique(vectors.round(4), axis=0))
     if options.count and options.count > distinct:
@@ -32,6 +37,10 @@ def find_centres(
         )
     most = min(options.max_count, max(2, len(vectors) // DISHES_A_CLUSTER), distinct)
     counts = [options.count] if options.count else sorted({most, *(n for n in COUNTS if n < most)})
+    axes, strengths, _ = np.linalg.svd(fit_probe(judged, truth).weights, full_matrices=False)
+    lens = (axes * strengths)[:, :DIRECTIONS]
+    middle = vectors.mean(0)
+    vectors, judged = (unit((own - middle) @ lens) for own in (vectors, judged))
     centres, scores = {}, {}
     for count in counts:
         fits = (
@@ -43,7 +52,8 @@ def find_centres(
         centres[count], scores[count] = tries[int(np.argmax(found))], max(found)
     best = centres[next(n for n in counts if scores[n] >= NEARLY * max(scores.values()))]
     sizes = np.bincount((vectors @ best.T).argmax(1), minlength=len(best))
-    return best[np.argsort(-sizes, kind="stable")], scores
+    best = best[np.argsort(-sizes, kind="stable")] @ lens.T
+    return best, -best @ middle, scores
 
 
 def coherence(clusters: np.ndarray, truth: np.ndarray) -> float:

@@ -32,14 +32,14 @@ def build_space(
         _readers(plan, models, data, config.seed), data, config.clustering, config.seed
     )
     progress.begin("Clustering")
-    space = Space(towers, np.zeros(0), [])
+    space = Space(towers, np.zeros(0), np.zeros(0), [])
     vectors = _embed(space, data.dishes, data)
     placed = _embed(space, data.examples, data) if data.target.grouped else vectors
     # The judged dishes are placed without their answer, as `predict` would place them. Validation
     # alone is often too small to tell one count from the next.
     judged = np.concatenate([data.split.validation, data.split.train])[:MAX_JUDGED]
     blind = replace(space, towers=[t for t in towers if t.modality in data.target.modalities][:1])
-    space.centres, coherence = find_centres(
+    space.centres, space.offsets, coherence = find_centres(
         placed[data.split.train],
         blind.embed(data.batch.take(judged)),
         data.truth[judged],

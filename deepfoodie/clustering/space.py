@@ -37,6 +37,8 @@ class Tower:
 class Space:
     towers: Sequence[Tower]
     centres: np.ndarray
+    offsets: np.ndarray
+    """A vector's cluster is the one with the largest product with its centre, plus its offset."""
     names: Sequence[str]
     """Of the clusters."""
 
@@ -57,4 +59,4 @@ class Space:
         return unit(total)
 
     def assign(self, vectors: np.ndarray) -> np.ndarray:
-        return (vectors @ self.centres.T).argmax(1)
+        return (vectors @ self.centres.T + self.offsets).argmax(1)

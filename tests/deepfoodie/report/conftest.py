@@ -124,7 +124,9 @@ def make_findings(tmp_path_factory):
             "coherence_by_count": {"3": 0.5},
         }
         vectors = np.random.default_rng(0).normal(np.eye(3, 8)[clusters], 0.1)
-        placement = Placement(Space([], np.eye(3, 8), names), vectors, clusters, summary)
+        placement = Placement(
+            Space([], np.eye(3, 8), np.zeros(3), names), vectors, clusters, summary
+        )
         main = _round(data, backbone)
         rounds = [main, *(replace(main, name=str(n)) for n in range(extra.get("repeats", 0)))]
         return Findings(data, ingested, folder, selected, rounds, placement, load_config())

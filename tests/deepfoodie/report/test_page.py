@@ -114,7 +114,7 @@ def test_users_text_stays_text_in_tables_and_charts(make_findings, report):
 def test_what_is_shown_does_not_grow_with_the_data(monkeypatch):
     monkeypatch.setattr(exhibits, "MAP_DISHES", 30)
     vectors = np.random.default_rng(0).normal(size=(5000, 4))
-    space = Space([], vectors[:200], [])
+    space = Space([], vectors[:200], np.zeros(200), [])
     placement = Placement(space, vectors, np.arange(5000) % 200, {})
     dishes = [Example(str(row), family=str(row)) for row in range(5000)]
     assert sum(map(len, exhibits.typical_dishes(placement, dishes))) == exhibits.CLUSTER_DISHES
