@@ -46,10 +46,14 @@ class FisherPooling:
         from sklearn.decomposition import PCA
         from sklearn.mixture import GaussianMixture
 
-        photos = unit(_sample(bags, seed))
+        sample = _sample(bags, seed)
+        photos = unit(np.concatenate(sample))
         pca = PCA(min(64, *photos.shape), random_state=seed).fit(photos)
-        count = int(np.clip(len(photos) // 50, 1, 16))
-        mixture = GaussianMixture(count, covariance_type="diag", random_state=seed)
+        # A component with a photo or two of a bag says only how those stray from it: noise.
+        count = int(np.clip(len(photos) / len(sample) / 4, 1, 16))
+        mixture = GaussianMixture(
+            min(count, len(photos)), covariance_type="diag", random_state=seed
+        )
         mixture.fit(pca.transform(photos).astype(np.float64))
         spreads = np.sqrt(mixture.covariances_)
         return cls(pca.mean_, pca.components_.T, mixture.weights_, mixture.means_, spreads)
@@ -73,7 +77,7 @@ class VisualWords:
     def fit(cls, bags: Iterable[np.ndarray], seed: int) -> "VisualWords":
         from sklearn.cluster import MiniBatchKMeans
 
-        found = _sample(map(_descriptors, bags), seed)
+        found = np.concatenate(_sample(map(_descriptors, bags), seed))
         return cls(MiniBatchKMeans(min(200, len(found)), random_state=seed).fit(found))
 
     def pool(self, bag: np.ndarray) -> np.ndarray:
@@ -87,13 +91,13 @@ def _descriptors(bag: np.ndarray) -> np.ndarray:
     return (found if len(found) else rows[:1]).astype(np.float32)
 
 
-def _sample(bags: Iterable[np.ndarray], seed: int) -> np.ndarray:
+def _sample(bags: Iterable[np.ndarray], seed: int) -> list[np.ndarray]:
     chance, rows, count = np.random.default_rng(seed), [], 0
     for bag in bags:
         rows.append(chance.permutation(bag)[:100])
         if (count := count + len(rows[-1])) >= SAMPLE:
             break
-    return np.concatenate(rows)
+    return rows
 
 
 POOLINGS: dict[str, Callable[[Iterable[np.ndarray], int], Pooling]] = {
