@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 from scipy.special import softmax
@@ -71,18 +71,20 @@ class FisherPooling:
 class VisualWords:
     """A histogram of the SIFT descriptors' nearest k-means centres."""
 
-    words: Any
+    words: np.ndarray
 
     @classmethod
     def fit(cls, bags: Iterable[np.ndarray], seed: int) -> "VisualWords":
         from sklearn.cluster import MiniBatchKMeans
 
         found = np.concatenate(_sample(map(_descriptors, bags), seed))
-        return cls(MiniBatchKMeans(min(200, len(found)), random_state=seed).fit(found))
+        return cls(
+            MiniBatchKMeans(min(200, len(found)), random_state=seed).fit(found).cluster_centers_
+        )
 
     def pool(self, bag: np.ndarray) -> np.ndarray:
-        counts = np.bincount(self.words.predict(_descriptors(bag)), minlength=self.words.n_clusters)
-        return unit(np.sqrt(counts))
+        closeness = _descriptors(bag) @ self.words.T - np.square(self.words).sum(1) / 2
+        return unit(np.sqrt(np.bincount(closeness.argmax(1), minlength=len(self.words))))
 
 
 def _descriptors(bag: np.ndarray) -> np.ndarray:
