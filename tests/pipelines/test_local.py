@@ -183,7 +183,10 @@ def test_a_run_that_is_interrupted_and_then_killed_finishes_with_the_same_result
     out, settings = tmp_path / "run", [f"--set={setting}" for setting in tiny_settings]
     command = [sys.executable, "-m", "deepfoodie_cli", "run", sample_data, "--out", out, *settings]
     for step, stop in (("Transform", signal.SIGINT), ("FineTune", signal.SIGKILL)):
+        # A shell's background job hands an ignored Ctrl-C down to its children.
+        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
         process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        signal.signal(signal.SIGINT, inherited)
         while not (out / "pipeline" / step).exists() and process.poll() is None:
             time.sleep(0.1)
         process.send_signal(stop)
