@@ -113,7 +113,14 @@ def read_bundle(run: str) -> Bundle:
             download,
             address,
         )
-    except (ValueError, KeyError, EOFError, zipfile.BadZipFile, FileNotFoundError) as error:
+    except (
+        ValueError,
+        KeyError,
+        TypeError,
+        EOFError,
+        zipfile.BadZipFile,
+        FileNotFoundError,
+    ) as error:
         raise UserError(
             f"The model in {run} is damaged or incomplete ({error}). Copy it again."
         ) from error
