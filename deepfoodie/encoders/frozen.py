@@ -20,6 +20,11 @@ DESCRIPTION, GRAPH = "encoder.json", "graph.xml"
 Content = bytes | str
 """A downsized photo, or a text."""
 
+# OpenVINO's binding sets itself up on the first array that it sees, and deadlocks if two threads
+# get there at once.
+for _shared in (False, True):
+    _ = ov.Tensor(np.zeros(1, np.uint8), shared_memory=_shared).data
+
 
 def probe_photo() -> bytes:
     channels = [Image.radial_gradient("L"), Image.linear_gradient("L")]
@@ -72,9 +77,10 @@ class FrozenEncoder:
         waiting: deque[Future[np.ndarray]] = deque()
         pool = ThreadPoolExecutor(workers)
         try:
-            for content in contents:
+            for number, content in enumerate(contents):
                 waiting.append(pool.submit(self.encode_one, content, "THROUGHPUT"))
-                if len(waiting) > 2 * workers:
+                # The first goes alone, in case the binding has more to set up.
+                if not number or len(waiting) > 2 * workers:
                     yield waiting.popleft().result()
             yield from (future.result() for future in waiting)
         finally:
