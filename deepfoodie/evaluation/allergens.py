@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from scipy.stats import binomtest
 
-from deepfoodie.ingredients.cleaner import ALLERGEN_GROUPS, Cleaner
-from deepfoodie.ingredients.lexicon import built_in_lexicon
+from deepfoodie.ingredients.allergens import ALLERGEN_GROUPS
+from deepfoodie.ingredients.cleaner import Cleaner
 from deepfoodie.ingredients.prose import foods_in_prose
 from deepfoodie.ingredients.tokens import keys_of
 from deepfoodie.preparation.shards import StoredDish
@@ -79,7 +79,7 @@ class Mention:
 
 
 def unlisted_mentions(dishes: Iterable[StoredDish], cleaner: Cleaner) -> Iterator[Mention]:
-    lexicon = built_in_lexicon().extended(cleaner.options)
+    lexicon = cleaner.lexicon
     by_first_word, keys_of_word = defaultdict(list), lru_cache(1 << 16)(keys_of)
     for keys, food in lexicon.spellings.items():
         if food.allergens:

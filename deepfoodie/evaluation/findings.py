@@ -13,7 +13,8 @@ from deepfoodie.evaluation import scores
 from deepfoodie.evaluation.allergens import Mention, allergen_recall, unlisted_mentions
 from deepfoodie.evaluation.caveats import find_leaks, label_notes
 from deepfoodie.evaluation.suspects import LISTED, duplicates, likely_mislabelled
-from deepfoodie.ingredients.cleaner import ALLERGEN_GROUPS, Cleaner
+from deepfoodie.ingredients.allergens import ALLERGEN_GROUPS
+from deepfoodie.ingredients.cleaner import Cleaner
 from deepfoodie.preparation import shards
 from deepfoodie.report.page import build_report
 from deepfoodie.spreadsheet import write_csv

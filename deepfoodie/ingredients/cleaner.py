@@ -14,8 +14,6 @@ from deepfoodie.ingredients.prose import foods_in_prose
 from deepfoodie.ingredients.reading import read_line
 from deepfoodie.ingredients.tokens import keys_of
 
-__all__ = ["ALLERGEN_GROUPS", "AllergenState", "CleanLine", "CleanRecipe", "Cleaner", "clean"]
-
 # Whoever avoids one of these foods means all that carries its allergen.
 _SOURCES = {
     "dairy": "milk", "egg": "egg", "peanut": "nut", "tree nut": "nut", "fish": "seafood",
@@ -55,10 +53,10 @@ class CleanRecipe:
 class Cleaner:
     def __init__(self, options: IngredientOptions | None = None) -> None:
         self.options = options or IngredientOptions()
-        self._lexicon = built_in_lexicon().extended(self.options)
-        self._read = lru_cache(maxsize=1 << 15)(partial(read_line, lexicon=self._lexicon))
+        self.lexicon = built_in_lexicon().extended(self.options)
+        self._read = lru_cache(maxsize=1 << 15)(partial(read_line, lexicon=self.lexicon))
         self._stop_words = set(map(keys_of, self.options.stop_words))
-        stopped = map(self._lexicon.find, self.options.stop_words)
+        stopped = map(self.lexicon.find, self.options.stop_words)
         self._stopped = {food.name for food in stopped if food}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -69,7 +67,7 @@ class Cleaner:
         names = reading.names
         ingredients = tuple(f.name for f in reading.listed if f.name not in self._stopped)
         if self.options.cleaner == "nouns":
-            name = noun_name(line, self._lexicon, self._stop_words)
+            name = noun_name(line, self.lexicon, self._stop_words)
             names = ingredients = (name,) if name else ()
         allergens = tuple(sorted(allergens_in(reading.mentioned)))
         return CleanLine(line, names, ingredients, allergens, reading.understood)
@@ -101,12 +99,12 @@ class Cleaner:
         readings = list(map(self._read, _each(lines)))
         foods = {food for reading in readings for food in reading.listed + reading.mentioned}
         sources = {_SOURCES[group] for group in allergens_in(foods) if group in _SOURCES}
-        return sources.union(*map(self._lexicon.held_by, foods))
+        return sources.union(*map(self.lexicon.held_by, foods))
 
     def listed_foods(self, lines: Iterable[str]) -> set[str]:
         """The ingredients and what they are kinds of: what to check for `--with`."""
         foods = [food for line in _each(lines) for food in self._read(line).listed]
-        return {name for food in foods for name in (food.name, *self._lexicon.parents(food))}
+        return {name for food in foods for name in (food.name, *self.lexicon.parents(food))}
 
     def resolve(self, word: str) -> tuple[Literal["food", "allergen"], str] | None:
         """What a searcher's word stands for. A group wins over the food of the same name."""
@@ -122,20 +120,20 @@ class Cleaner:
         """
         listed = self.listed_foods(lines)
         evidence: dict[str, str] = {}
-        for clause, food in foods_in_prose(text, self._lexicon):
+        for clause, food in foods_in_prose(text, self.lexicon):
             if food.name not in listed:
                 for group in sorted(food.allergens):
                     evidence.setdefault(group, clause)
         return evidence
 
     def allergens_of(self, food: str) -> tuple[str, ...]:
-        known = self._lexicon.foods.get(food)
+        known = self.lexicon.foods.get(food)
         return tuple(sorted(known.allergens if known else allergens_in(self._read(food).mentioned)))
 
     def parents(self, food: str) -> tuple[str, ...]:
         """What the food is a kind of, nearest first."""
         known = self._food(food)
-        return tuple(self._lexicon.parents(known)) if known else ()
+        return tuple(self.lexicon.parents(known)) if known else ()
 
     def merges(self, counts: Mapping[str, int]) -> dict[str, str]:
         """From a corpus's counts of ingredients: each name that folds away, and what it joins."""
@@ -145,11 +143,11 @@ class Cleaner:
             counts,
             is_known=lambda name: self._food(name) is not None,
             allergens_of=lambda name: frozenset(self.allergens_of(name)),
-            is_form=self._lexicon.is_form,
+            is_form=self.lexicon.is_form,
         )
 
     def _food(self, name: str) -> Food | None:
-        if food := self._lexicon.find(name):
+        if food := self.lexicon.find(name):
             return food
         reading = self._read(name)
         return reading.listed[0] if reading.understood and len(reading.listed) == 1 else None

@@ -13,7 +13,6 @@ from scipy import sparse
 from deepfoodie.errors import UserError
 from deepfoodie.ingredients.allergens import ALLERGEN_GROUPS, group_named
 from deepfoodie.ingredients.cleaner import Cleaner
-from deepfoodie.ingredients.lexicon import built_in_lexicon
 
 Words = str | Iterable[str]
 """Each text may be a list with commas."""
@@ -72,7 +71,6 @@ class Filters:
         self.cleaner, self.understood = cleaner, dishes["understood"].to_numpy()
         self.listed, self.held = Postings(dishes["listed"]), Postings(dishes["held"])
         self.allergens = Postings(dishes["allergens"])
-        self.lexicon = built_in_lexicon().extended(cleaner.options)
 
     def select(self, with_: Words, without: Words) -> Selection:
         allowed, preferred = np.ones((2, len(self.understood)), bool)
@@ -89,7 +87,7 @@ class Filters:
     def meaning(self, word: str) -> tuple[str, str]:
         if found := self.find(word):
             return found
-        known = [*ALLERGEN_GROUPS, *self.lexicon.foods]
+        known = [*ALLERGEN_GROUPS, *self.cleaner.lexicon.foods]
         close = difflib.get_close_matches(word[:50].lower(), known, 1, 0.7)
         hint = f"Did you mean {close[0]!r}? " if close else ""
         raise UserError(
@@ -101,7 +99,7 @@ class Filters:
         """Whole names only: the cleaner would read "peanut sesame" as a kind of sesame."""
         if group := group_named(word):
             return "allergen", group
-        if food := self.lexicon.find(word):
+        if food := self.cleaner.lexicon.find(word):
             return "food", food.name
         # A rare food that only this catalogue has.
         return ("food", word.lower()) if word.lower() in self.held.terms else None

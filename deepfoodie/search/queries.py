@@ -87,7 +87,7 @@ class Search:
         listed = self.preparer.foods(lines := split(query.ingredients))
         if lines:
             parts.append(self._of_ingredients(lines, listed, searcher))
-        in_text = foods_in_prose(text, searcher.filters.lexicon)
+        in_text = foods_in_prose(text, searcher.cleaner.lexicon)
         named = tuple(dict.fromkeys(food.name for _, food in in_text))
         if has_text := any(map(str.isalnum, text)):
             parts.append(self._of_text(text, named))

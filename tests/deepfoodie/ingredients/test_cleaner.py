@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from deepfoodie.ingredients.cleaner import ALLERGEN_GROUPS, AllergenState, Cleaner
+from deepfoodie.ingredients.allergens import ALLERGEN_GROUPS, AllergenState
+from deepfoodie.ingredients.cleaner import Cleaner
 from deepfoodie.ingredients.options import IngredientOptions
 
 CLEANER = Cleaner()

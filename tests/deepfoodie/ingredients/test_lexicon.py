@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deepfoodie.errors import UserError
-from deepfoodie.ingredients.cleaner import ALLERGEN_GROUPS, Cleaner
+from deepfoodie.ingredients.allergens import ALLERGEN_GROUPS
+from deepfoodie.ingredients.cleaner import Cleaner
 from deepfoodie.ingredients.lexicon import DATA, built_in_lexicon
 from deepfoodie.ingredients.options import IngredientOptions
 from deepfoodie.ingredients.tokens import keys_of

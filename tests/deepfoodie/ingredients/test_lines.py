@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deepfoodie.ingredients.cleaner import ALLERGEN_GROUPS, Cleaner, clean
+from deepfoodie.ingredients.allergens import ALLERGEN_GROUPS
+from deepfoodie.ingredients.cleaner import Cleaner, clean
 
 CLEANER = Cleaner()
 
