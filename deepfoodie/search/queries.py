@@ -17,6 +17,7 @@ from deepfoodie.photos.decoding import read_photo
 from deepfoodie.preparation.options import Modality
 from deepfoodie.search import catalogue
 from deepfoodie.search.filters import Words, split
+from deepfoodie.search.refusals import take_refusals
 from deepfoodie.search.searcher import Match, Searcher
 from deepfoodie.serving.preparing import Preparer
 from deepfoodie.training.pooling import unit
@@ -80,7 +81,7 @@ class Search:
         if len(query.text) > MAX_TEXT:
             raise UserError(f"The text is over the limit of {MAX_TEXT:,} characters. Shorten it.")
         searcher = self.searcher
-        text, refused = searcher.filters.refusals(query.text)
+        text, refused = take_refusals(query.text, searcher.filters)
         selection = searcher.filters.select(query.with_, [*split(query.without), *refused])
         row = None if query.id is None else searcher.row(query.id)
         parts = [] if row is None else [searcher.neighbours.vectors[row]]

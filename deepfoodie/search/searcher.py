@@ -15,8 +15,9 @@ from deepfoodie.errors import UserError
 from deepfoodie.ingredients.cleaner import Cleaner
 from deepfoodie.ingredients.tokens import keys_of
 from deepfoodie.photos.copies import BANDS, MAX_DISTANCE
-from deepfoodie.search.filters import Filters, Postings, Selection
+from deepfoodie.search.filters import Filters, Selection
 from deepfoodie.search.neighbours import Neighbours
+from deepfoodie.search.postings import Postings
 
 ROOM_FOR_COPIES, RERANKED = 8, 200
 WORDING = 0.3

@@ -16,6 +16,7 @@ from deepfoodie.ingredients.cleaner import Cleaner
 from deepfoodie.photos.resizing import as_jpeg
 from deepfoodie.search.catalogue import as_table, entry
 from deepfoodie.search.neighbours import Neighbours
+from deepfoodie.search.refusals import take_refusals
 from deepfoodie.search.searcher import Searcher
 from deepfoodie.training.pooling import unit
 
@@ -107,7 +108,7 @@ def test_a_word_that_is_not_one_food_is_an_error(searcher, word, side):
     ],
 )
 def test_a_text_can_refuse_foods(searcher, text, rest, refused):
-    assert searcher.filters.refusals(text) == (rest, refused)
+    assert take_refusals(text, searcher.filters) == (rest, refused)
 
 
 def test_an_allergen_that_only_the_instructions_name_is_pointed_out():
