@@ -11,7 +11,7 @@ from deepfoodie.digests import digest
 from deepfoodie.errors import UserError
 from deepfoodie.manifests import MANIFEST
 from deepfoodie.report.changes import report_with_changes
-from deepfoodie.search.indexing import with_changes_of
+from deepfoodie.search.carrying import with_changes_of
 from deepfoodie.serving.bundle import DESCRIPTION
 
 MARKER = ".deepfoodie-run"

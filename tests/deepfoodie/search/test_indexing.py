@@ -10,7 +10,8 @@ import deepfoodie
 from deepfoodie import storage
 from deepfoodie.errors import UserError
 from deepfoodie.search import catalogue
-from deepfoodie.search.indexing import update_catalogue, with_changes_of
+from deepfoodie.search.carrying import with_changes_of
+from deepfoodie.search.indexing import update_catalogue
 
 PEANUTS = ["1 cucumber", "1/2 cup roasted peanuts"]
 
