@@ -91,7 +91,7 @@ def submit(
 
 def _wait(sent: "Submission", as_json: bool) -> None:
     from deepfoodie import storage
-    from pipelines.vertex.step import PUSH_RECORD
+    from pipelines.vertex.delivery import PUSH_RECORD
     from pipelines.vertex.submitting import follow
 
     note("Waiting. Ctrl-C stops the wait, not the job.")

@@ -22,8 +22,9 @@ from deepfoodie.training.options import SMALL_BACKBONES, USUAL_BACKBONES
 from deepfoodie.training.planning import check_plan
 from pipelines.fingerprints import fingerprints
 from pipelines.logs import logging_to
+from pipelines.publishing import publish
 from pipelines.remote_root import reachable_by_workers, remote_root
-from pipelines.run_folder import claim, publish
+from pipelines.run_folder import claim
 from pipelines.tfx_install import ensure_tfx
 
 Address = str | os.PathLike[str]

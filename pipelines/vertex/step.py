@@ -9,7 +9,6 @@ import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
-from dataclasses import asdict
 from pkgutil import resolve_name
 from typing import Any
 
@@ -19,12 +18,10 @@ from deepfoodie.errors import UserError
 from pipelines.tfx_install import ensure_tfx
 from pipelines.vertex.cloud import Cloud
 from pipelines.vertex.custom_job import run_custom_job
+from pipelines.vertex.delivery import Metadata, claim_early, deliver, show_evaluation
 from pipelines.vertex.kept_models import models_kept_in
 
 LOAD_MODELS = ("SelectBackbone", "Encode", "FineTune")
-PUSH_RECORD = "push.json"
-Metadata = dict[str, dict[str, Any]]
-"""What the console shows, by output."""
 
 
 def failure_address(root: str, job: str, step: str) -> str:
@@ -80,15 +77,15 @@ def _run_step(options: Namespace) -> None:
         _check_gpu()
     out = parameters.get("out", "").replace("{job}", options.job)
     if options.step == "Ingest":
-        _claim_early(out)
+        claim_early(out)
 
     with models_kept_in(settings["cache"]) if options.step in LOAD_MODELS else nullcontext():
         _execute(options.executor, addresses, parameters | {"settings": json.dumps(settings)})
     shown: Metadata = {}
     if options.step == "Evaluate":
-        shown = _show_evaluation(addresses)
+        shown = show_evaluation(addresses)
     elif options.step == "Push":
-        shown = _deliver(addresses, out, parameters.get("push_to"))
+        shown = deliver(addresses, out, parameters.get("push_to"))
     artifacts = {
         key: {
             "artifacts": [
@@ -131,51 +128,6 @@ def _execute(executor: str, addresses: dict[str, str], parameters: dict[str, Any
         return {key: [artifact] for key, artifact in made.items()}
 
     resolve_name(executor)().Do(artifacts(spec.INPUTS), artifacts(spec.OUTPUTS), parameters)
-
-
-def _show_evaluation(addresses: dict[str, str]) -> Metadata:
-    report = storage.join(addresses["evaluation"], "report.html")
-    storage.copy_file(report, addresses["report"])
-    metrics = storage.read_json(storage.join(addresses["evaluation"], "metrics.json"))
-    winner = next(method for method in metrics["methods"] if method["id"] == metrics["winner"])
-    figures = {
-        prefix + name: score["value"]
-        for prefix, scores in (("", winner["metrics"]), ("baseline_", metrics["baseline"]))
-        for name, score in scores.items()
-    }
-    return {
-        "metrics": figures | {"test_dishes": metrics["test_dishes"]},
-        "evaluation": {"winner": metrics["winner"]},
-    }
-
-
-def _claim_early(out: str) -> None:
-    """A folder that is not ours is refused before the hours of work, not after."""
-    from pipelines.run_folder import claim
-
-    if not storage.is_remote(out):
-        raise UserError(f"out: {out!r} would be lost with the container. Give a gs:// address.")
-    with claim(out):
-        logging.info("The run will be in %s", out)
-
-
-def _deliver(addresses: dict[str, str], out: str, push_to: str | None) -> Metadata:
-    from deepfoodie.serving.promotion import promote
-    from pipelines.run_folder import claim, publish
-
-    result, records, verdict = addresses["result"], addresses["records"], {}
-    record = storage.join(out, PUSH_RECORD)
-    with claim(out):
-        storage.delete(record)
-        publish(result, records, out)
-    if push_to:
-        if not storage.is_remote(push_to):
-            raise UserError(f"push_to: {push_to!r} is not a gs:// address. The run is in {out}.")
-        verdict = asdict(promote(result, addresses["model"], records, push_to))
-        verdict["push_to"] = push_to
-        storage.write_json(record, verdict)
-        logging.info("%s", verdict)
-    return {"result": {"run": out, **verdict}}
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ import pytest
 import deepfoodie
 from deepfoodie import storage
 from deepfoodie.search.indexing import update_catalogue
-from pipelines.run_folder import publish
+from pipelines.publishing import publish
 
 pytest_plugins = ["tests.pipelines.stand_ins"]
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from deepfoodie.report.changes import report_with_changes
-from pipelines.run_folder import publish
+from pipelines.publishing import publish
 
 EMPTY = "<p>top</p><!--changes--><!--/changes--><p>rest</p>"
 
