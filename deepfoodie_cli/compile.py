@@ -4,27 +4,19 @@ from typing import Annotated
 
 import typer
 
+from deepfoodie import storage
+from deepfoodie.errors import UserError
 from deepfoodie_cli import arguments
 from deepfoodie_cli.terminal import note, say
-
-Data = Annotated[str, typer.Argument(metavar="DATA", help="A table or a folder.")]
-Root = Annotated[
-    str | None, typer.Option(metavar="gs://…", help="The folder for artifacts and the cache.")
-]
-Image = Annotated[str | None, typer.Option(help="The image that infra/Dockerfile builds.")]
-Accelerator = Annotated[
-    str | None, typer.Option(help="For training: none, a GPU such as l4 or a100-4, or tpu-v5e-8.")
-]
-Out = Annotated[
-    str | None, typer.Option(metavar="RUN", help="The run's folder. By default ROOT/runs/JOB.")
-]
-PushTo = Annotated[
-    str | None, typer.Option(metavar="gs://…", help="Gets the model, if it is good enough.")
-]
-
-
-def vertex_settings(**vertex: str | None) -> dict[str, str | None]:
-    return {f"vertex.{name}": value for name, value in vertex.items()}
+from deepfoodie_cli.vertex_arguments import (
+    Accelerator,
+    Data,
+    Image,
+    Out,
+    PushTo,
+    Root,
+    vertex_settings,
+)
 
 
 def compile(
@@ -47,9 +39,6 @@ def compile(
     settings: arguments.Settings = None,
 ) -> None:
     """Write the pipeline as YAML for Vertex AI. Needs no cloud."""
-    from deepfoodie import storage
-    from deepfoodie.errors import UserError
-
     more = vertex_settings(
         root=root, image=image, accelerator=accelerator, out=out, push_to=push_to
     )

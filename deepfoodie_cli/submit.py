@@ -7,7 +7,8 @@ import typer
 
 from deepfoodie.errors import UserError
 from deepfoodie_cli import arguments
-from deepfoodie_cli.compile import (
+from deepfoodie_cli.terminal import note, print_json_lines, say
+from deepfoodie_cli.vertex_arguments import (
     Accelerator,
     Data,
     Image,
@@ -16,7 +17,6 @@ from deepfoodie_cli.compile import (
     Root,
     vertex_settings,
 )
-from deepfoodie_cli.terminal import note, print_json_lines, say
 
 if TYPE_CHECKING:
     from pipelines.vertex.submitting import Submission
