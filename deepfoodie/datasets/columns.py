@@ -3,14 +3,11 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from deepfoodie.datasets.cells import text_of
 from deepfoodie.datasets.options import DataOptions
+from deepfoodie.datasets.table import Table
 from deepfoodie.errors import UserError
-
-if TYPE_CHECKING:
-    from deepfoodie.datasets.tables import Table
 
 Labels = dict[str, tuple[str, ...]]
 Roles = dict[str, list[str]]
@@ -70,13 +67,13 @@ def key_of(column: str) -> str:
     return re.sub(r"^(recipe|dish)(?=..)", "", key) or column
 
 
-def find_column(table: "Table", name: str) -> str | None:
+def find_column(table: Table, name: str) -> str | None:
     if name in table.columns:
         return name
     return next((column for column in table.columns if key_of(column) == key_of(name)), None)
 
 
-def find_roles(table: "Table", request: Request) -> Roles:
+def find_roles(table: Table, request: Request) -> Roles:
     """Roles that the table has. Of several photo columns, the reader keeps the fullest."""
     roles: Roles = {}
     for role in USUAL_NAMES:
@@ -96,7 +93,7 @@ def find_roles(table: "Table", request: Request) -> Roles:
     return {role: roles[role] for role in USUAL_NAMES if roles[role]}
 
 
-def check_named_columns(tables: Iterable["Table"], request: Request) -> None:
+def check_named_columns(tables: Iterable[Table], request: Request) -> None:
     tables = list(tables)
     for role in USUAL_NAMES:
         for name in request.named(role) or ():
@@ -109,13 +106,13 @@ def are_numbered(columns: list[str]) -> bool:
     return all(_NUMBERED.fullmatch(key_of(column)) for column in columns)
 
 
-def _target_column(table: "Table", request: Request) -> str | None:
+def _target_column(table: Table, request: Request) -> str | None:
     if not request.target or request.target.lower() == "ingredients":
         return None
     return find_column(table, request.target)
 
 
-def _guess(role: str, table: "Table", free: list[str]) -> list[str]:
+def _guess(role: str, table: Table, free: list[str]) -> list[str]:
     usual = [c for name in USUAL_NAMES[role] for c in free if key_of(c) == name]
     if role == "label":
         return usual
@@ -129,7 +126,7 @@ def _guess(role: str, table: "Table", free: list[str]) -> list[str]:
     return _the_one(role, table, plain or alike)
 
 
-def _ingredients_by_part_of_name(table: "Table", free: list[str]) -> list[str]:
+def _ingredients_by_part_of_name(table: Table, free: list[str]) -> list[str]:
     columns = [
         column
         for column in free
@@ -140,7 +137,7 @@ def _ingredients_by_part_of_name(table: "Table", free: list[str]) -> list[str]:
     return columns if are_numbered(columns) else _the_one("ingredients", table, columns)
 
 
-def _the_one(role: str, table: "Table", columns: list[str]) -> list[str]:
+def _the_one(role: str, table: Table, columns: list[str]) -> list[str]:
     if any(table.columns[column] != table.columns[columns[0]] for column in columns[1:]):
         raise UserError(
             f"{table.address} has several columns that could be the {role}:"

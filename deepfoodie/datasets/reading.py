@@ -13,8 +13,8 @@ from deepfoodie.datasets.options import DataOptions
 from deepfoodie.datasets.recipe_files import read_recipe_file, read_recipe_files
 from deepfoodie.datasets.side_labels import join_labels, read_side_table
 from deepfoodie.datasets.table_dishes import DishTable
+from deepfoodie.datasets.table_files import TABLE_SUFFIXES, suffix_of
 from deepfoodie.datasets.table_search import find_dish_tables, no_content_error, open_dish_table
-from deepfoodie.datasets.tables import TABLE_SUFFIXES, suffix_of
 from deepfoodie.errors import UserError
 
 _Read = tuple[Collection, list[DishTable]]

@@ -10,8 +10,9 @@ from deepfoodie.datasets.collection import Collection
 from deepfoodie.datasets.columns import Labels, Request, Roles, find_column, find_roles, key_of
 from deepfoodie.datasets.dish import Dish
 from deepfoodie.datasets.folder import Folder, folded, photo_name, without_photo_suffix
+from deepfoodie.datasets.table import Table
 from deepfoodie.datasets.table_dishes import DishTable
-from deepfoodie.datasets.tables import TABLE_SUFFIXES, Table, read_table, suffix_of
+from deepfoodie.datasets.table_files import TABLE_SUFFIXES, read_table, suffix_of
 from deepfoodie.errors import UserError
 
 _Match = tuple[str, list[list[int]]]

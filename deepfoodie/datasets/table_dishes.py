@@ -19,7 +19,7 @@ from deepfoodie.datasets.columns import (
 )
 from deepfoodie.datasets.dish import Dish, Split
 from deepfoodie.datasets.folder import Folder, PhotoFinder, is_photo, is_url, photo_name
-from deepfoodie.datasets.tables import Table
+from deepfoodie.datasets.table import Table
 from deepfoodie.errors import UserError
 from deepfoodie.photos.decoding import PhotoError
 

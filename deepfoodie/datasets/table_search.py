@@ -7,8 +7,9 @@ from deepfoodie import storage
 from deepfoodie.datasets.cells import split_named
 from deepfoodie.datasets.columns import Request, find_roles
 from deepfoodie.datasets.folder import Folder, split_in
+from deepfoodie.datasets.table import NotDishes, Table
 from deepfoodie.datasets.table_dishes import DishTable
-from deepfoodie.datasets.tables import TABLE_SUFFIXES, NotDishes, Table, read_table, suffix_of
+from deepfoodie.datasets.table_files import TABLE_SUFFIXES, read_table, suffix_of
 from deepfoodie.errors import UserError
 
 _MAX_TABLES = 200

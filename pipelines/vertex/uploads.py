@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from deepfoodie import progress, storage
 from deepfoodie.datasets.dish import Dataset, Dish
 from deepfoodie.datasets.folder import Folder, is_photo
-from deepfoodie.datasets.tables import TABLE_SUFFIXES, suffix_of
+from deepfoodie.datasets.table_files import TABLE_SUFFIXES, suffix_of
 from deepfoodie.digests import digest
 from deepfoodie.errors import UserError
 from deepfoodie.threads import on_all_cores
