@@ -18,7 +18,8 @@ from deepfoodie.datasets.columns import (
     key_of,
 )
 from deepfoodie.datasets.dish import Dish, Split
-from deepfoodie.datasets.folder import Folder, PhotoFinder, is_photo, is_url, photo_name
+from deepfoodie.datasets.folder import Folder, is_photo, is_url, photo_name
+from deepfoodie.datasets.photo_finder import PhotoFinder
 from deepfoodie.datasets.table import Table
 from deepfoodie.errors import UserError
 from deepfoodie.photos.decoding import PhotoError

@@ -7,7 +7,8 @@ from deepfoodie.datasets.cells import value_of
 from deepfoodie.datasets.collection import Collection, photo_problem
 from deepfoodie.datasets.columns import Labels, Request, find_column
 from deepfoodie.datasets.dish import Dish, Split
-from deepfoodie.datasets.folder import Folder, PhotoFinder, photo_name, split_in
+from deepfoodie.datasets.folder import Folder, photo_name, split_in
+from deepfoodie.datasets.photo_finder import PhotoFinder
 from deepfoodie.datasets.table import Table
 from deepfoodie.datasets.table_files import TABLE_SUFFIXES, read_table, suffix_of
 from deepfoodie.errors import UserError

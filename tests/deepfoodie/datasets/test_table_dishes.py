@@ -1,9 +1,13 @@
+from unittest.mock import Mock
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from deepfoodie.datasets import photo_finder
 from deepfoodie.datasets.collection import Collection
 from deepfoodie.datasets.dish import Dish
+from deepfoodie.datasets.folder import Folder
 from deepfoodie.errors import UserError
 
 KAGGLE = """,Title,Ingredients,Instructions,Image_Name,Cleaned_Ingredients
@@ -162,3 +166,14 @@ def test_ids_are_unique_and_stable_when_rows_move(dishes, data):
 
     assert len(identified(dishes)) == len(dishes)
     assert identified(dishes) == identified(data.draw(st.permutations(dishes)))
+
+
+def test_photos_that_share_a_name_are_found_without_comparing_them_all(tmp_path, monkeypatch):
+    files = sorted(f"dishes/{number}/photos/1.jpg" for number in range(500))
+    compared = Mock(wraps=photo_finder.folded)
+    monkeypatch.setattr(photo_finder, "folded", compared)
+    finder = photo_finder.PhotoFinder(Folder(str(tmp_path), files), allow_outside=False)
+    for file in files:
+        for name in (file, file.removeprefix("dishes/").upper(), f"C:\\export\\{file}"):
+            assert finder.find(name) == f"{tmp_path}/{file}"
+    assert compared.call_count < 20 * len(files)
