@@ -13,13 +13,11 @@ SPELLED_OUT = 0.3
 
 def find_leaks(data: TrainingData) -> Iterator[str]:
     def marks(example: Example) -> set[str]:
-        written = [example.document(m).lower() for m in data.target.modalities if m != "photo"]
-        whole = {digest(*written)} if example.lines or example.text else set()
-        return {
-            example.family,
-            *example.photos,
-            *(whole if any(written) and not example.photos else ()),
-        }
+        own = {example.family, *example.photos}
+        if not example.photos and (example.lines or example.text):
+            written = [example.document(m).lower() for m in data.target.modalities if m != "photo"]
+            own |= {digest(*written)} if any(written) else set()
+        return own
 
     known = {mark for row in data.split.development for mark in marks(data.examples[row])}
     test = [data.examples[row] for row in data.split.test]

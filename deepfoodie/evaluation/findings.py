@@ -1,6 +1,6 @@
 """Evaluate's work: `metrics.json`, `dishes.csv` and the report."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
@@ -10,14 +10,14 @@ from deepfoodie.clustering.outcome import Placement
 from deepfoodie.config import Config
 from deepfoodie.digests import digest
 from deepfoodie.evaluation import scores
-from deepfoodie.evaluation.allergens import Mention, allergen_recall, unlisted_mentions
+from deepfoodie.evaluation.allergens import allergen_recall
 from deepfoodie.evaluation.caveats import find_leaks, label_notes
+from deepfoodie.evaluation.dish_table import write_dish_table
+from deepfoodie.evaluation.mentions import Mention, unlisted_mentions
 from deepfoodie.evaluation.suspects import LISTED, duplicates, likely_mislabelled
-from deepfoodie.ingredients.allergens import ALLERGEN_GROUPS
 from deepfoodie.ingredients.cleaner import Cleaner
 from deepfoodie.preparation import shards
 from deepfoodie.report.page import build_report
-from deepfoodie.spreadsheet import write_csv
 from deepfoodie.training.data import TrainingData
 from deepfoodie.training.outcome import Round
 from deepfoodie.training.planning import Plan
@@ -123,7 +123,13 @@ def write_findings(findings: Findings, output: str) -> None:
     storage.copy_file(
         *(storage.join(folder, "rejected.csv") for folder in (findings.ingested, output))
     )
-    _write_dishes(findings, storage.join(output, "dishes.csv"))
+    write_dish_table(
+        storage.join(output, "dishes.csv"),
+        shards.read_shards(findings.cleaned),
+        findings.data.dishes,
+        findings.placement,
+        findings.mentions,
+    )
     progress.begin("Writing the report")
     report = build_report(
         findings.metrics,
@@ -134,44 +140,3 @@ def write_findings(findings: Findings, output: str) -> None:
         findings.config.seed,
     )
     storage.write_bytes(storage.join(output, "report.html"), report)
-
-
-def _write_dishes(findings: Findings, address: str) -> None:
-    placement = findings.placement
-    clusters = dict(
-        zip((dish.id for dish in findings.data.dishes), placement.clusters.tolist(), strict=True)
-    )
-    header = [
-        "id",
-        "title",
-        "group",
-        "split",
-        "labels",
-        "ingredients",
-        "allergens",
-        "cluster",
-        "cluster_name",
-    ]
-    header += [column for group in ALLERGEN_GROUPS for column in (group, f"{group} evidence")]
-    header.append("allergens_to_review")
-    review = defaultdict(list)
-    for mention in findings.mentions:
-        review[mention.id].append(f"{', '.join(mention.groups)} ({mention.food}): {mention.clause}")
-    rows = {}
-    for dish in shards.read_shards(findings.cleaned):
-        cluster = clusters[dish.id]
-        lists = ["; ".join(items or ()) for items in (dish.labels, dish.foods, dish.allergens)]
-        states = [cell for group in ALLERGEN_GROUPS for cell in dish.allergen_state(group)]
-        name = placement.space.names[cluster]
-        rows[dish.row] = [
-            dish.id,
-            dish.title,
-            dish.group,
-            dish.split,
-            *lists,
-            cluster,
-            name,
-            *states,
-            " | ".join(review.get(dish.id, ())),
-        ]
-    write_csv(address, header, (rows[row] for row in sorted(rows)))

@@ -28,6 +28,11 @@ def winner_of(scored: Round) -> int:
     return next(place for place, method in enumerate(scored.methods) if method["chosen"])
 
 
+def picks(scored: Round, place: int) -> np.ndarray:
+    """The labels that one method gave each test example."""
+    return chosen(scored.probabilities[place], scored.methods[place]["threshold"])
+
+
 def score_methods(scored: Round, data: TrainingData, seed: int) -> dict[str, Any]:
     truth, main = data.truth[scored.rows], main_measure(data.target)
     weights = resampling_weights(len(truth), seed)
@@ -61,7 +66,7 @@ def score_methods(scored: Round, data: TrainingData, seed: int) -> dict[str, Any
 
 def score_labels(scored: Round, place: int, data: TrainingData) -> list[dict[str, Any]]:
     truth, probabilities = data.truth[scored.rows], scored.probabilities[place]
-    picked = chosen(probabilities, scored.methods[place]["threshold"])
+    picked = picks(scored, place)
     right, said, true = (picked & truth).sum(0), picked.sum(0), truth.sum(0)
     columns = {
         "precision": right / np.maximum(said, 1),
@@ -99,13 +104,9 @@ def score_repeats(rounds: Sequence[Round], data: TrainingData) -> list[dict[str,
     """Each method's main measure on every repeated split. `chosen/…` is each split's own winner."""
     values, main = defaultdict(list), main_measure(data.target)
     for scored in rounds:
-        truth = data.truth[scored.rows]
+        truth, once = data.truth[scored.rows], np.ones((1, len(scored.rows)))
         for method, probabilities in zip(scored.methods, scored.probabilities, strict=True):
-            value = float(
-                measure(probabilities, truth, method["threshold"], np.ones((1, len(truth))))[main][
-                    0
-                ]
-            )
+            value = float(measure(probabilities, truth, method["threshold"], once)[main][0])
             values[method["id"]].append(value)
             if method["chosen"]:
                 values[f"chosen/{'+'.join(method['modalities'])}"].append(value)

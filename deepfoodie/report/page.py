@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from deepfoodie.clustering.outcome import Placement
-from deepfoodie.evaluation.scores import winner_of
+from deepfoodie.evaluation.scores import picks, winner_of
 from deepfoodie.report import charts, exhibits
 from deepfoodie.report.rendering import render
-from deepfoodie.training.calibration import chosen
 from deepfoodie.training.data import TrainingData
 from deepfoodie.training.outcome import Round
 
@@ -61,8 +60,7 @@ def build_report(
 
 def _tally(scored: Round, data: TrainingData) -> dict[str, float]:
     """The winner's precision and recall over all labels, which say in plain words what F1 is."""
-    best, truth = winner_of(scored), data.truth[scored.rows]
-    picked = chosen(scored.probabilities[best], scored.methods[best]["threshold"])
+    picked, truth = picks(scored, winner_of(scored)), data.truth[scored.rows]
     right = (picked & truth).sum()
     return {"precision": right / max(picked.sum(), 1), "recall": right / max(truth.sum(), 1)}
 

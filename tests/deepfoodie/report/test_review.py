@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deepfoodie.evaluation.allergens import unlisted_mentions
+from deepfoodie.evaluation.mentions import unlisted_mentions
 from deepfoodie.evaluation.suspects import duplicates
 from deepfoodie.examples import Example
 from deepfoodie.ingredients.cleaner import Cleaner
