@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -55,12 +55,13 @@ def locked(bundle: str) -> Iterator[None]:
 
 
 class Edit:
-    def __init__(self, bundle: Bundle) -> None:
+    def __init__(self, bundle: Bundle, scratch: IO[bytes]) -> None:
+        """New rows hold their photos, so they wait in the file `scratch`."""
         self.bundle, self.preparer = bundle, Preparer(bundle, bulk=True)
         self.before = catalogue.read_catalogue(bundle.fetch(catalogue.FILE), bundle.model_id)
         self.rows = {name: row for row, name in enumerate(self.before.dishes["id"].to_pylist())}
         self.changes = Changes()
-        self.tables: list[pa.Table] = []
+        self._waiting, self._new = scratch, pa.ipc.new_stream(scratch, catalogue.SCHEMA)
 
     def old(self, dish: str, column: str) -> Any:
         return self.before.dishes[column][self.rows[dish]].as_py() if dish in self.rows else None
@@ -124,7 +125,7 @@ class Edit:
             trained = self.old(dish.id, "trained") or self.before.removed.get(dish.id)
             entries.append(row | {"photos": own, "trained": trained})
             (self.changes.replaced if dish.id in self.rows else self.changes.added).append(dish.id)
-        self.tables.append(catalogue.as_table(entries))
+        self._new.write_table(catalogue.as_table(entries))
 
     def check_something_was_read(self, data: str) -> None:
         if not (self.changes.added or self.changes.replaced or self.changes.unchanged):
@@ -153,7 +154,9 @@ class Edit:
         def tables() -> Iterator[pa.Table]:
             for batch in self.before.dishes.to_batches():
                 yield pa.table(batch.filter(pc.invert(pc.is_in(batch["id"], gone))))
-            yield from self.tables
+            self._new.close()
+            self._waiting.seek(0)
+            yield from map(pa.table, pa.ipc.open_stream(self._waiting))
 
         catalogue.write_catalogue(bundle, filter(len, tables()), self.bundle.model_id, removed)
         return changes

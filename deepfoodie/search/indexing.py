@@ -1,6 +1,7 @@
 """`index`: changes to the catalogue without retraining."""
 
 import os
+import tempfile
 
 from deepfoodie import storage
 from deepfoodie.datasets.reading import read_inputs
@@ -23,10 +24,10 @@ def update_catalogue(
     if data is None and (remove_missing or not remove):
         raise UserError("Give DATA with the dishes to add or replace, or --remove with their ids.")
     address = find_bundle(os.fspath(run))
-    with locked(address):
+    with locked(address), tempfile.TemporaryFile() as scratch:
         file = storage.join(address, catalogue.FILE)
         version = storage.is_remote(file) and storage.digest(file)
-        edit = Edit(read_bundle(address))
+        edit = Edit(read_bundle(address), scratch)
         ids = [one for text in remove for one in ([text] if text in edit.rows else split(text))]
         if unknown := [name for name in ids if name not in edit.rows]:
             raise UserError(f"The catalogue has no dish {unknown[0]!r}, so nothing was changed.")
