@@ -10,7 +10,6 @@ from deepfoodie.ingredients.lexicon import Food, allergens_in, built_in_lexicon
 from deepfoodie.ingredients.merging import careful_merges, published_merges
 from deepfoodie.ingredients.nouns import noun_name
 from deepfoodie.ingredients.options import IngredientOptions
-from deepfoodie.ingredients.prose import foods_in_prose
 from deepfoodie.ingredients.reading import read_line
 from deepfoodie.ingredients.tokens import keys_of
 
@@ -112,19 +111,6 @@ class Cleaner:
             return "allergen", group
         food = self._food(word)
         return ("food", food.name) if food else None
-
-    def allergens_in_text(self, text: str, lines: Iterable[str] = ()) -> dict[str, str]:
-        """The groups that a recipe's instructions name, each with the first clause that does.
-
-        Given the recipe's `lines`, "the nuts" is taken to mean the walnuts that they list.
-        """
-        listed = self.listed_foods(lines)
-        evidence: dict[str, str] = {}
-        for clause, food in foods_in_prose(text, self.lexicon):
-            if food.name not in listed:
-                for group in sorted(food.allergens):
-                    evidence.setdefault(group, clause)
-        return evidence
 
     def allergens_of(self, food: str) -> tuple[str, ...]:
         known = self.lexicon.foods.get(food)

@@ -1,17 +1,29 @@
-"""Foods named in running text, such as a recipe's instructions."""
+"""Foods named in running text, such as a search or a recipe's instructions."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from deepfoodie.ingredients.lexicon import Food, Lexicon
 from deepfoodie.ingredients.phrases import read_phrase
-from deepfoodie.ingredients.pieces import cut
+from deepfoodie.ingredients.pieces import Piece, cut
 from deepfoodie.ingredients.tokens import tidy
 
 
-def foods_in_prose(text: str, lexicon: Lexicon) -> Iterator[tuple[str, Food]]:
-    """Each food with its clause. A "pastry brush" names none."""
-    for clause in map(tidy, re.split(r"[.;!?](?:\s+|$)|\n", text)):
+class Naming(NamedTuple):
+    food: Food
+    clause: str
+    piece: Piece
+    """Its words, and their place in the clause."""
+
+
+def clauses(text: str) -> list[str]:
+    return re.split(r"[.;!?](?:\s+|$)|\n", text)
+
+
+def foods_in_prose(text: str, lexicon: Lexicon) -> Iterator[Naming]:
+    """A "pastry brush" names none."""
+    for clause in map(tidy, clauses(text)):
         pieces = cut(clause, lexicon)
         for index, piece in enumerate(pieces):
             if piece.kind != "food" or piece.keys in lexicon.idle_in_prose:
@@ -20,4 +32,4 @@ def foods_in_prose(text: str, lexicon: Lexicon) -> Iterator[tuple[str, Food]]:
                 continue
             claims = [p for p in pieces[max(0, index - 1) : index] if p.kind == "free"]
             if phrase := read_phrase([*claims, piece], clause, lexicon):
-                yield clause, phrase.food
+                yield Naming(phrase.food, clause, piece)

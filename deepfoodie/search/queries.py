@@ -89,7 +89,7 @@ class Search:
         if lines:
             parts.append(self._of_ingredients(lines, listed, searcher))
         in_text = foods_in_prose(text, searcher.cleaner.lexicon)
-        named = tuple(dict.fromkeys(food.name for _, food in in_text))
+        named = tuple(dict.fromkeys(naming.food.name for naming in in_text))
         if has_text := any(map(str.isalnum, text)):
             parts.append(self._of_text(text, named))
         wording = searcher.wording(text, listed + named) if lines or has_text else None

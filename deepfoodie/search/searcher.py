@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from deepfoodie.clustering.space import WIDTH
 from deepfoodie.errors import UserError
 from deepfoodie.ingredients.cleaner import Cleaner
+from deepfoodie.ingredients.instructions import InstructionReader, Recipe
 from deepfoodie.ingredients.tokens import keys_of
 from deepfoodie.photos.copies import BANDS, MAX_DISTANCE
 from deepfoodie.search.filters import Filters, Selection
@@ -129,17 +130,23 @@ class Searcher:
     def match(self, row: int, score: float, avoided: Sequence[str]) -> Match:
         cells = {name: self.cell(row, name) for name in _SHOWN}
         cells["labels"] = cells["labels"] or []
-        named, groups = {}, set(avoided)
+        review = self._review(row, cells, avoided) if avoided else {}
+        return Match(
+            **cells, score=round(score, 4), has_photo=bool(self.has_photo[row]), review=review
+        )
+
+    def _review(self, row: int, cells: dict[str, Any], avoided: Sequence[str]) -> dict[str, str]:
+        groups = set(avoided)
         for food in groups & {"milk", "nut", "seafood"}:
             groups.update(self.cleaner.allergens_of(food))
-        if avoided and (text := self.cell(row, "text")):
-            named = self.cleaner.allergens_in_text(text, self.cell(row, "lines"))
-        return Match(
-            **cells,
-            score=round(score, 4),
-            has_photo=bool(self.has_photo[row]),
-            review={group: clause for group, clause in named.items() if group in groups},
-        )
+        text = self.cell(row, "text")
+        recipe = Recipe(cells["title"], text, cells["ingredients"], cells["allergens"])
+        unlisted = self._instructions.unlisted(recipe)
+        return {group: own.clause for own in unlisted for group in own.groups if group in groups}
+
+    @cached_property
+    def _instructions(self) -> InstructionReader:
+        return InstructionReader(self.cleaner.lexicon)
 
     def _nearest(
         self, vector: np.ndarray, allowed: np.ndarray, k: int, unlike: int | None

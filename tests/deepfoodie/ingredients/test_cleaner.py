@@ -63,12 +63,6 @@ def test_facts_of_a_food():
     assert CLEANER.allergens_of("peanut zorblax") == ("peanut",)
 
 
-def test_instructions_name_allergens_but_verbs_and_tools_do_not():
-    text = "Toast the nuts. Roll out the dough; dust with flour. Glaze using a pastry brush."
-    assert CLEANER.allergens_in_text(text, ["1 cup walnuts"]) == {"gluten": "dust with flour"}
-    assert "peanut" in CLEANER.allergens_in_text(text)
-
-
 def test_a_cleaner_travels_to_workers():
     own = pickle.loads(pickle.dumps(Cleaner(IngredientOptions(foods="zorblax"))))
     assert own.clean_line("zorblax").understood

@@ -1,8 +1,5 @@
 """The lists of dishes that a person should look at."""
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
 from deepfoodie.evaluation.mentions import unlisted_mentions
 from deepfoodie.evaluation.suspects import duplicates
 from deepfoodie.examples import Example
@@ -11,10 +8,6 @@ from deepfoodie.ingredients.options import IngredientOptions
 from deepfoodie.preparation.shards import StoredDish
 
 CLEANER = Cleaner()
-WORDS = [
-    "Dust with", "flour", "rice", "soy", "fish", "sauce", "or", "and", "the nuts", "Peanut",
-    "butter", "-free", "pastry", "brush", "EGGS", "(optional)", "crème fraîche", ".", "\n", ";",
-]  # fmt: skip
 
 
 def recipe(lines, text, cleaner=CLEANER):
@@ -34,14 +27,6 @@ def test_the_users_own_foods_are_looked_for():
     cleaner = Cleaner(IngredientOptions(foods=["zorb"], allergens={"zorb": ["sesame"]}))
     [mention] = unlisted_mentions([recipe(["1 tomato"], "Top with zorb.", cleaner)], cleaner)
     assert mention.groups == ["sesame"]
-
-
-@settings(derandomize=True, deadline=None, max_examples=150)
-@given(st.lists(st.sampled_from(WORDS)), st.sampled_from(["1 tomato", "1 cup walnuts", "1 egg"]))
-def test_skipping_sentences_misses_nothing(words, line):
-    dish = recipe([line], " ".join(words).replace(" -", "-"))
-    everything = CLEANER.allergens_in_text(dish.text, dish.lines).keys() - dish.allergens.keys()
-    assert {g for own in unlisted_mentions([dish], CLEANER) for g in own.groups} == everything
 
 
 def test_duplicates_across_splits_come_first():
