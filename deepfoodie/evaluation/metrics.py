@@ -62,14 +62,19 @@ def average_precisions(
     """(resamples, labels). Each dish falls in the stretch above one true dish's score."""
     dishes = np.ascontiguousarray(weights.T)
 
+    def summed(stretches: np.ndarray, counted: np.ndarray, count: int) -> np.ndarray:
+        """The counted dishes' weights by stretch. Built as CSC, which needs no sorting."""
+        starts = np.concatenate([[0], counted.cumsum()])
+        cells = (np.ones(starts[-1], np.float32), stretches[counted], starts)
+        return sparse.csc_matrix(cells, (count, len(dishes))) @ dishes
+
     def each() -> Iterator[np.ndarray]:
         for scores, is_true in zip(probabilities.T, truth.T, strict=True):
             cuts = np.unique(-scores[is_true])
-            stretch = (np.searchsorted(cuts, -scores), np.arange(len(scores)))
-            shape = (len(cuts) + 1, len(scores))
-            everyone = sparse.csr_matrix((np.ones(len(scores), np.float32), stretch), shape)[:-1]
-            true = everyone[:, is_true] @ dishes[is_true]
-            precision = _ratio(true.cumsum(0), (everyone @ dishes).cumsum(0))
+            stretches = np.searchsorted(cuts, -scores)
+            true = summed(stretches, is_true, len(cuts))
+            everyone = summed(stretches, stretches < len(cuts), len(cuts))
+            precision = _ratio(true.cumsum(0), everyone.cumsum(0))
             yield _ratio((true * precision).sum(0), true.sum(0))
 
     return np.column_stack(list(each()))
