@@ -49,7 +49,7 @@ class _Encode(beam.DoFn):
 def encode_planned(records: str, plan: str, output: str, config: Config) -> None:
     data = load_data(records, config.encoding.view_budget)
     for name, needs in plan_needs(Plan.read(plan), data).items():
-        _encode(load_encoder(name), needs, output, config)
+        _encode(load_encoder(name, config.encoding.exact), needs, output, config)
 
 
 def encode_tuned(records: str, model: str, output: str, config: Config) -> None:

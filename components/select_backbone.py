@@ -9,7 +9,7 @@ from tfx.types.standard_artifacts import (
 
 from components.step import running
 
-SECTIONS = ("preset", "seed", "cache", "selection", "methods")
+SECTIONS = ("preset", "seed", "cache", "selection", "methods", "encoding")
 
 
 @component

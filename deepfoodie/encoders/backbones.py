@@ -24,6 +24,16 @@ UNSCALED = Scaling((0, 0, 0), (1, 1, 1))
 
 
 @dataclass(frozen=True)
+class Route:
+    """A quicker way to run an encoder: int8, from the ranges in `data/`, and fewer tokens."""
+
+    cost: float
+    """The mAP that it loses on Epicurious, by `benchmarks/routes.py`. It must be under 0.01."""
+    merged: tuple[int, ...] = ()
+    """How many tokens each block merges, from the first."""
+
+
+@dataclass(frozen=True)
 class Backbone:
     name: str
     loader: Literal["keras-hub", "siglip", "applications", "onnx", "scratch", "sift"]
@@ -38,6 +48,7 @@ class Backbone:
     """With 7, the mean over the whole photo, its mirror image, its centre and its corners."""
     text_tower: str | None = None
     """The sentence encoder that shares this backbone's space."""
+    route: Route | None = None
 
 
 _EFFICIENTNETS = {1: (240, 1.4), 2: (260, 2), 3: (300, 3.6), 4: (380, 8.4), 5: (456, 20)}
@@ -47,11 +58,17 @@ _ROWS = (
     Backbone("mobilenetv3", "keras-hub", "timm/mobilenetv3_large_100.ra_in1k", 0.4),
     Backbone("efficientnet-b0", "keras-hub", "timm/efficientnet_b0.ra_in1k", 0.8),
     Backbone("resnet18", "keras-hub", "timm/resnet18.a1_in1k", 3.6),
-    Backbone("resnet50", "keras-hub", "timm/resnet50.a1_in1k", 8.2),
+    Backbone("resnet50", "keras-hub", "timm/resnet50.a1_in1k", 8.2, route=Route(0.0001)),
     Backbone("vgg16", "keras-hub", "timm/vgg16.tv_in1k", 31),
     Backbone("vgg16-7crop", "keras-hub", "timm/vgg16.tv_in1k", 217, crops=7),
     Backbone("vit-base", "keras-hub", "google/vit-base-patch16-224", 35, SIGNED),
-    Backbone("dinov2-small", "keras-hub", "facebook/dinov2-small", 12),
+    Backbone(
+        "dinov2-small",
+        "keras-hub",
+        "facebook/dinov2-small",
+        12,
+        route=Route(0.0023, (0,) * 5 + (24,) * 6),
+    ),
     Backbone("dinov2-base", "keras-hub", "facebook/dinov2-base", 46),
     Backbone(
         "siglip-base",
@@ -68,6 +85,7 @@ _ROWS = (
         35,
         SIGNED,
         text_tower="siglip2-text",
+        route=Route(0, (0,) * 8 + (48, 24)),
     ),
     *(
         Backbone(f"efficientnet-b{n}", "applications", f"EfficientNetB{n}", gflops, UNSCALED, size)
@@ -93,12 +111,13 @@ class SentenceEncoder:
     max_tokens: int
     padding: int | None = None
     """The token to pad with. SigLIP reads its answer off the last position of padded text."""
+    route: Route | None = None
 
 
 _SENTENCE_ROWS = (
     SentenceEncoder("minilm", "bert", "sentence-transformers/all-MiniLM-L6-v2", 128),
     SentenceEncoder("siglip-text", "siglip", "google/siglip-base-patch16-224", 64, 1),
-    SentenceEncoder("siglip2-text", "siglip", "google/siglip2-base-patch16-224", 64, 0),
+    SentenceEncoder("siglip2-text", "siglip", "google/siglip2-base-patch16-224", 64, 0, Route(0)),
 )
 SENTENCE_ENCODERS = {row.name: row for row in _SENTENCE_ROWS}
 

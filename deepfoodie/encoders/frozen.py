@@ -16,7 +16,7 @@ from PIL import Image
 from deepfoodie.digests import digest
 from deepfoodie.photos.resizing import as_jpeg, pixels
 
-DESCRIPTION, GRAPH = "encoder.json", "graph.xml"
+DESCRIPTION, GRAPH, WEIGHTS = "encoder.json", "graph.xml", "graph.bin"
 Content = bytes | str
 """A downsized photo, or a text."""
 
@@ -44,7 +44,9 @@ class FrozenEncoder:
 
     @cached_property
     def precision(self) -> str:
-        """OpenVINO takes bf16 where the processor has it."""
+        """OpenVINO takes bf16 where the processor has it. Around int8 that would round twice."""
+        if self.description.get("int8"):
+            return "f32"
         return ov.Core().get_property("CPU", "INFERENCE_PRECISION_HINT").get_type_name()
 
     @cached_property

@@ -2,10 +2,12 @@
 
 import gc
 import json
+import platform
 import re
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,25 +23,32 @@ from deepfoodie.encoders.backbones import (
     SentenceEncoder,
     find_backbone,
 )
-from deepfoodie.encoders.frozen import DESCRIPTION, GRAPH, FrozenEncoder, probe_photo
+from deepfoodie.encoders.frozen import DESCRIPTION, GRAPH, WEIGHTS, FrozenEncoder, probe_photo
+from deepfoodie.encoders.merging import merge_tokens
+from deepfoodie.encoders.quantizing import quantize
 from deepfoodie.encoders.weights import hub_folder, users_files_digest
 from deepfoodie.errors import UserError
 from deepfoodie.manifests import is_whole, write_manifest
 from deepfoodie.photos.resizing import pixels
 
-_CONVERTING_CODE = ("conversion.py", "library.py", "networks.py", "sift.py", "siglip.py")
+_CONVERTING = ("conversion.py", "library.py", "networks.py", "sift.py", "siglip.py")
+_REWRITING = ("merging.py", "quantizing.py")
 
 
-def load_encoder(name: str) -> FrozenEncoder:
+def load_encoder(name: str, exact: bool = False) -> FrozenEncoder:
+    """By its row's quicker route if it has one, unless `exact`."""
     row = SENTENCE_ENCODERS.get(name) or find_backbone(name)
-    code = [Path(__file__).with_name(file).read_bytes() for file in _CONVERTING_CODE]
-    key = digest(repr(row), users_files_digest(name), *code)
-    folder = cache_folder("converted", f"{file_name(name)}-{key}")
-    if not is_whole(str(folder), check_content=True):
-        progress.begin(f"Preparing {name}, once")
-        _build_whole(folder, lambda scratch: _convert(row, scratch))
-        gc.collect()
-    return FrozenEncoder(folder)
+    key = digest(repr(replace(row, route=None)), users_files_digest(name), _digest(_CONVERTING))
+    # On other processors OpenVINO has no such int8 kernels.
+    if exact or not row.route or platform.machine().lower() not in ("x86_64", "amd64"):
+        return _kept(name, key, lambda folder: _convert(row, folder))
+    merged = row.route.merged
+    key = digest(key, repr(merged), _digest([*_REWRITING, ranges_file(name)]))
+    return _kept(name, key, lambda folder: _rewrite(load_encoder(name, True), merged, folder))
+
+
+def ranges_file(name: str) -> Path:
+    return Path(__file__).with_name("data") / f"{name}.npz"
 
 
 def file_name(name: str) -> str:
@@ -57,6 +66,19 @@ def save_photo_encoder(network: Any, backbone: Backbone, name: str, folder: Path
     _describe(folder, name=name, kind="photo", size=size, crops=backbone.crops)
 
 
+def _digest(files: Iterable[str | Path]) -> str:
+    return digest(*((Path(__file__).parent / file).read_bytes() for file in files))
+
+
+def _kept(name: str, key: str, build: Callable[[Path], None]) -> FrozenEncoder:
+    folder = cache_folder("converted", f"{file_name(name)}-{key}")
+    if not is_whole(str(folder), check_content=True):
+        progress.begin(f"Preparing {name}, once")
+        _build_whole(folder, build)
+        gc.collect()
+    return FrozenEncoder(folder)
+
+
 def _build_whole(folder: Path, build: Callable[[Path], None]) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, suffix=".partial") as parent:
@@ -68,6 +90,18 @@ def _build_whole(folder: Path, build: Callable[[Path], None]) -> None:
         if not is_whole(str(folder), check_content=True):
             shutil.rmtree(folder, ignore_errors=True)
             scratch.rename(folder)
+
+
+def _rewrite(exact: FrozenEncoder, merged: Sequence[int], folder: Path) -> None:
+    storage.link_folder(str(exact.folder), str(folder))
+    for name in (GRAPH, WEIGHTS, DESCRIPTION):
+        (folder / name).unlink()
+    graph = ov.Core().read_model(exact.folder / GRAPH)
+    if merged:
+        merge_tokens(graph, merged)
+    quantize(graph, dict(np.load(ranges_file(exact.name))))
+    ov.save_model(graph, folder / GRAPH, compress_to_fp16=False)
+    _describe(folder, **exact.description, int8=True, merged=merged)
 
 
 def _convert(row: Backbone | SentenceEncoder, folder: Path) -> None:
@@ -130,7 +164,7 @@ def _convert_onnx(row: Backbone, folder: Path) -> None:
 
 def _describe(folder: Path, **description: Any) -> None:
     # The graph's own file is left out: its layers' names vary from one conversion to the next.
-    weights = folder / "graph.bin"
+    weights = folder / WEIGHTS
     content = storage.digest(str(weights)) if weights.exists() else ""
     description["digest"] = digest(content, json.dumps(description))
     (folder / DESCRIPTION).write_text(json.dumps(description), encoding="utf-8")

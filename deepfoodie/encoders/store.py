@@ -20,28 +20,37 @@ class FeatureStore:
     def __init__(self, encoder_key: str, root: str | None = None) -> None:
         self.root = storage.absolute(root or cache_folder())
         self.folder = storage.join(self.root, "features", encoder_key)
+        self._keys: dict[str, list[bytes]] = {}
+        """Of the files that have been read, so that a later search opens only those it needs."""
 
     def find(self, keys: Iterable[str]) -> dict[str, np.ndarray]:
         """The vectors that are here. A damaged file is dropped, so that its photos are redone."""
-        wanted = set(keys)
+        wanted = {key.encode() for key in keys}
         found: dict[str, np.ndarray] = {}
         for name in storage.list_files(self.folder):
             if len(found) == len(wanted):
                 break
-            if not name.endswith(".npz"):
+            if not name.endswith(".npz") or (
+                name in self._keys and wanted.isdisjoint(self._keys[name])
+            ):
                 continue
             address = storage.join(self.folder, name)
             try:
                 with storage.local_copy(address) as file, np.load(file) as pack:
-                    here = pack["keys"].astype(str).tolist()
+                    here = self._keys[name] = pack["keys"].tolist()
                     if rows := [row for row, key in enumerate(here) if key in wanted]:
-                        found |= zip(
-                            [here[row] for row in rows], pack["vectors"][rows], strict=True
-                        )
+                        names = [here[row].decode() for row in rows]
+                        found |= zip(names, pack["vectors"][rows], strict=True)
             except (zipfile.BadZipFile, ValueError, EOFError, KeyError):
                 logging.warning("Dropping the damaged %s", address)
                 storage.delete(address)
         return found
+
+    def find_or_encode(
+        self, encoder: FrozenEncoder, contents: Mapping[str, Content]
+    ) -> dict[str, np.ndarray]:
+        found = self.find(contents)
+        return found | self.encode(encoder, [c for c in contents.items() if c[0] not in found])
 
     def add(self, vectors: Mapping[str, np.ndarray]) -> None:
         if vectors:

@@ -40,6 +40,7 @@ class Prepared:
 class Preparer:
     def __init__(self, bundle: Bundle, bulk: bool) -> None:
         self.bundle, self.bulk = bundle, bulk
+        self._stores: dict[str, FeatureStore] = {}
 
     @cached_property
     def cleaner(self) -> Cleaner:
@@ -105,11 +106,8 @@ class Preparer:
             return {key: encoder.encode_one(content) for key, content in contents.items()}
         if len(contents) < WORTH_STORING or not os.access(cache_folder(), os.W_OK):
             return dict(zip(contents, encoder.encode(contents.values()), strict=True))
-        store = FeatureStore(encoder.key)
-        vectors = store.find(contents)
-        return vectors | store.encode(
-            encoder, [item for item in contents.items() if item[0] not in vectors]
-        )
+        store = self._stores.setdefault(name, FeatureStore(encoder.key))
+        return store.find_or_encode(encoder, contents)
 
 
 def in_chunks(units: Iterable[list[Dish]]) -> Iterator[list[list[Dish]]]:

@@ -87,7 +87,7 @@ def pretrain(method: Method, bench: Workbench) -> tuple[Result, list[dict[str, A
         _write_records(chosen, loader, folder, bench.config.seed)
         source = load_data(folder)
         keys = {key for dish in source.dishes for key in dish.photos}
-        encoder = load_encoder(method.backbone)
+        encoder = load_encoder(method.backbone, bench.config.encoding.exact)
         source.vectors = {method.backbone: photo_vectors(encoder, keys, source, bench.config.cache)}
         held = np.array([dish.split == "validation" for dish in source.dishes])
         split = Split(np.flatnonzero(~held), np.flatnonzero(held), np.zeros(0, int))
@@ -108,14 +108,11 @@ def _judge(
             f"{address} has under two classes with photos that can be read and are not copies of "
             "your own. Give --pretrain-on other data."
         )
-    encoder, (reader,) = load_encoder(method.backbone), bench.readers(method)
+    encoder = load_encoder(method.backbone, bench.config.encoding.exact)
+    (reader,) = bench.readers(method)
     photos = {digest(photo): photo for own in samples.values() for photo in own}
-    store = FeatureStore(encoder.key, bench.config.cache)
-    vectors = store.find(photos)
     with progress.listening(progress.Listener()):
-        vectors |= store.encode(
-            encoder, [item for item in photos.items() if item[0] not in vectors]
-        )
+        vectors = FeatureStore(encoder.key, bench.config.cache).find_or_encode(encoder, photos)
     bags = [Example(name, photos=tuple(map(digest, own))) for name, own in samples.items()]
     source = Domain(
         reader.read(Batch(bags, {method.backbone: vectors})),

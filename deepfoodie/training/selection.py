@@ -82,7 +82,8 @@ def select_backbone(data: TrainingData, config: Config) -> tuple[list[str], list
     def features_of(backbone: str, count: int) -> np.ndarray:
         keys = {key for example in sample[:count] for key in example.photos}
         task = f"Racing {backbone} on {count:,} dishes"
-        vectors = photo_vectors(load_encoder(backbone), keys, data, config.cache, task)
+        encoder = load_encoder(backbone, config.encoding.exact)
+        vectors = photo_vectors(encoder, keys, data, config.cache, task)
         batch = Batch(sample[:count], {backbone: vectors})
         return FrozenReader.fit(batch, "photo", backbone, "mean", config.seed).read(batch)
 
