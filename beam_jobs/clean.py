@@ -11,6 +11,7 @@ from beam_jobs.sharding import new_pipeline, spread
 from deepfoodie import progress, storage
 from deepfoodie.config import Config
 from deepfoodie.ingredients.cleaner import Cleaner
+from deepfoodie.ingredients.lexicon import built_in_lexicon
 from deepfoodie.preparation import shards
 from deepfoodie.preparation.targets import INGREDIENTS
 
@@ -94,5 +95,7 @@ def _merge(number: int, staging: str, output: str, is_target: bool, merges: dict
     for dish in dishes:
         dish.foods = list(dict.fromkeys(merges.get(food, food) for food in dish.foods))
         if is_target:
-            dish.labels = dish.foods or None
+            # A photo may show that there is vinegar without showing which.
+            families = built_in_lexicon().families(dish.foods)
+            dish.labels = list(dict.fromkeys([*dish.foods, *families])) or None
     shards.write_shard(output, number, dishes)

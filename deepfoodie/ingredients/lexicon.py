@@ -33,6 +33,7 @@ class Lexicon:
     """Words and phrases that are no food, each with its section of words.toml."""
     forms: frozenset[str]
     """Keys of words such as "flour", where another word in front makes another food."""
+    broad: frozenset[str]
     sections: frozenset[Keys]
     idle_in_prose: frozenset[Keys]
     free_from: dict[Keys, frozenset[str]]
@@ -70,6 +71,12 @@ class Lexicon:
         while food.parent:
             yield food.parent
             food = self.foods[food.parent]
+
+    def families(self, names: Iterable[str]) -> list[str]:
+        """What these foods are kinds of, short of the broadest: vinegar for rice vinegar."""
+        known = (self.foods[name] for name in names if name in self.foods)
+        found = (parent for food in known for parent in self.parents(food))
+        return [parent for parent in dict.fromkeys(found) if parent not in self.broad]
 
     def held_by(self, food: Food) -> set[str]:
         """The food, its parts and theirs, and all that any of these is a kind of."""
@@ -191,6 +198,7 @@ def built_in_lexicon() -> Lexicon:
         spellings={keys_of(name): food for name, food in foods.items()} | synonyms,
         kinds=kinds | dict.fromkeys(free_from, "free"),
         forms=frozenset(keys_of(words["forms"])),
+        broad=frozenset(name.replace("-", " ") for name in words["broad"].split()),
         sections=frozenset(map(keys_of, words["sections"].split())),
         idle_in_prose=frozenset(map(keys_of, words["idle_in_prose"].split())),
         free_from=free_from,

@@ -14,6 +14,7 @@ from deepfoodie.clustering.space import WIDTH
 from deepfoodie.datasets.dish import Dish
 from deepfoodie.errors import UserError
 from deepfoodie.examples import Batch, Example, by_group
+from deepfoodie.ingredients.lexicon import built_in_lexicon
 from deepfoodie.photos.decoding import read_photo
 from deepfoodie.preparation.options import MODALITIES, Modality
 from deepfoodie.preparation.targets import INGREDIENTS
@@ -207,7 +208,7 @@ class Predictor:
         for row, example in enumerate(batch.examples):
             order = np.argsort(-probabilities[row], kind="stable")
             scores = probabilities[row, order].astype(float).round(6).tolist()
-            columns = order[picked[row, order]].tolist()
+            columns = self._most_exact(order[picked[row, order]].tolist())
             yield Prediction(
                 example.id,
                 labels := [names[column] for column in columns],
@@ -219,6 +220,14 @@ class Predictor:
                 },
                 evidence=self._evidence(example, columns, batch, prepared),
             )
+
+    def _most_exact(self, columns: list[int]) -> list[int]:
+        """Beside parmesan, cheese goes without saying."""
+        names = self.bundle.target.labels
+        if self.bundle.target.name != INGREDIENTS:
+            return columns
+        implied = built_in_lexicon().families(names[column] for column in columns)
+        return [column for column in columns if names[column] not in implied]
 
     def _likely_allergens(self, labels: list[str]) -> dict[str, list[str]]:
         carriers: dict[str, list[str]] = {}

@@ -16,7 +16,9 @@ from deepfoodie.datasets.dish import Dish
 from deepfoodie.errors import UserError
 from deepfoodie.evaluation.metrics import measure
 from deepfoodie.examples import Example
+from deepfoodie.ingredients.lexicon import built_in_lexicon
 from deepfoodie.manifests import is_whole, write_manifest
+from deepfoodie.preparation.targets import INGREDIENTS
 from deepfoodie.serving.bundle import DESCRIPTION, Bundle, read_bundle
 from deepfoodie.serving.predictor import Predictor
 from deepfoodie.training.data import TrainingData, load_data
@@ -104,6 +106,8 @@ def _rescore(
     labels = ["", *sorted({label for bundle in bundles for label in bundle.target.labels})]
 
     def table(rows: Sequence[Sequence[str]]) -> np.ndarray:
+        if data.target.name == INGREDIENTS:  # `predict` leaves out the families that it implies
+            rows = [[*row, *built_in_lexicon().families(row)] for row in rows]
         return np.array([[label in row for label in labels] for row in map(set, rows)])
 
     truth, scores = table([example.labels or () for example in examples]), []

@@ -92,3 +92,12 @@ def test_a_synonym_can_rename_a_food():
 def test_faults_in_the_config_name_their_cause(options, error, cause):
     with pytest.raises(error, match=cause):
         cleaner(**options)
+
+
+def test_a_food_belongs_to_its_families_short_of_the_broadest():
+    lexicon = built_in_lexicon()
+    assert lexicon.broad <= set(lexicon.foods)
+    assert lexicon.families(["rice vinegar", "feta cheese", "carrot", "zork"]) == [
+        "vinegar",
+        "cheese",
+    ]
