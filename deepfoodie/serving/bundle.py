@@ -19,7 +19,8 @@ from deepfoodie.preparation.targets import Target
 from deepfoodie.training import heads  # noqa: F401 (defines the parts that a bundle names)
 from deepfoodie.training.model import Model
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Each version only adds kinds of part, so one reader opens them all."""
 DESCRIPTION = "bundle.json"
 
 
@@ -90,10 +91,10 @@ def read_bundle(run: str) -> Bundle:
     folder = Path(download.name if download else address).resolve()
     try:
         description = storage.read_json(str(folder / DESCRIPTION))
-        if description["format_version"] != FORMAT_VERSION:
+        if description["format_version"] not in range(1, FORMAT_VERSION + 1):
             raise UserError(
                 f"The model in {run} has format version {description['format_version']}, and this "
-                f"deepfoodie reads version {FORMAT_VERSION}. Upgrade deepfoodie."
+                f"deepfoodie reads up to version {FORMAT_VERSION}. Upgrade deepfoodie."
             )
         parts = archive.load(folder / "parts")
         return Bundle(

@@ -14,7 +14,8 @@ from deepfoodie.encoders.library import file_name
 from deepfoodie.encoders.store import FeatureStore
 from deepfoodie.examples import Vectors, label_sentence
 from deepfoodie.training.data import TrainingData, load_data
-from deepfoodie.training.methods import PROSE
+from deepfoodie.training.kernels import EXACT_ROWS
+from deepfoodie.training.methods import PROSE, Method
 from deepfoodie.training.planning import Plan
 
 
@@ -41,9 +42,9 @@ def plan_needs(plan: Plan, data: TrainingData) -> dict[str, Needs]:
     for method in plan.methods:
         if "photo" in method.reads:
             needs[method.backbone] = photo_needs(data)
-            if method.head == "label-names":
-                names = dict(map(label_sentence, data.target.labels))
-                needs[str(find_backbone(method.backbone).text_tower)] = Needs(sentences=names)
+            if "text tower" in method.needs:
+                tower = needs.setdefault(str(find_backbone(method.backbone).text_tower), Needs())
+                tower.sentences.update(_captions(method, data))
     if plan.sentences in SENTENCE_ENCODERS:
         prose = [modality for modality in PROSE if modality in data.target.modalities]
         examples = [*data.dishes, *data.examples]
@@ -52,6 +53,14 @@ def plan_needs(plan: Plan, data: TrainingData) -> dict[str, Needs]:
         )
         needs[plan.sentences] = Needs(sentences=sentences)
     return needs
+
+
+def _captions(method: Method, data: TrainingData) -> list[tuple[str, str]]:
+    if "titles" not in method.needs:
+        return list(map(label_sentence, data.target.labels))
+    # No more than the head can use. The first are a fair sample, and are for training.
+    titled = [e for e in data.examples if e.title and e.labels is not None and e.split != "test"]
+    return [example.sentence("title") for example in titled[:EXACT_ROWS]]
 
 
 def photo_vectors(

@@ -9,7 +9,7 @@ import numpy as np
 
 from deepfoodie.config import Config
 from deepfoodie.encoders.backbones import find_backbone
-from deepfoodie.examples import Batch, Example, label_sentence
+from deepfoodie.examples import Batch, Example, Vectors, label_sentence
 from deepfoodie.preparation.options import Modality
 from deepfoodie.training.data import Split, TrainingData
 from deepfoodie.training.heads import HEADS
@@ -74,16 +74,21 @@ class Workbench:
     def problem(self, method: Method, readers: Sequence[Reader], rows: np.ndarray) -> Problem:
         """Leaves out the rows that have nothing for the method to read, or a class it lacks."""
         data, single = self.data, self.data.target.kind == "single"
-        if method.reads == ("photo",):
+        taught_by_titles = "titles" in method.needs
+        if method.reads == ("photo",) and not taught_by_titles:
             rows = data.with_views(rows)
-        usable = presence(data.batch.take(rows), readers).any(1) & (
-            data.truth[rows].any(1) | (not single)
-        )
+        usable = presence(data.batch.take(rows), readers).any(1) | taught_by_titles
+        usable &= data.truth[rows].any(1) | (not single)
         rows = rows[usable] if usable.any() else rows
-        named = self._label_vectors(method, readers[0]) if method.head == "label-names" else None
-        inputs, recipe = self.inputs(readers, rows), self.recipe(method)
         return Problem(
-            inputs, data.truth[rows], single, None, readers, recipe, self.config.seed, named
+            self.inputs(readers, rows),
+            data.truth[rows],
+            single,
+            readers=readers,
+            recipe=self.recipe(method),
+            seed=self.config.seed,
+            label_vectors=self._names(method, readers[0]) if method.head == "label-names" else None,
+            titles=self._titles(method, rows) if taught_by_titles else None,
         )
 
     def recipe(self, method: Method) -> Recipe:
@@ -100,10 +105,19 @@ class Workbench:
             problem = replace(problem, held=self.problem(method, readers, self.split.validation))
         return HEADS[method.head].fit(problem)
 
-    def _label_vectors(self, method: Method, reader: Reader) -> Any:
+    def _text_tower(self, method: Method) -> Vectors:
+        return self.data.vectors[str(find_backbone(method.backbone).text_tower)]
+
+    def _titles(self, method: Method, rows: np.ndarray) -> np.ndarray:
+        tower = self._text_tower(method)
+        none = 0 * next(iter(tower.values()))
+        keys = (example.sentence("title")[0] for example in self.data.batch.take(rows).examples)
+        return np.array([tower.get(key, none) for key in keys])
+
+    def _names(self, method: Method, reader: Reader) -> Any:
         labels = self.data.target.labels
         if reader.modality == "photo":
-            tower = self.data.vectors[str(find_backbone(method.backbone).text_tower)]
+            tower = self._text_tower(method)
             return unit(np.array([tower[label_sentence(label)[0]] for label in labels]))
         names = [label.replace("_", " ") for label in labels]
         return reader.read(Batch([Example("", title=name, text=name) for name in names], {}))

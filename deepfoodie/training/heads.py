@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from deepfoodie.training import attention, ensembles, kernels, linear
+from deepfoodie.training import attention, ensembles, kernels, linear, via_title
 from deepfoodie.training.problem import Head, Problem
 
 
@@ -27,6 +27,7 @@ HEADS = {
     "linear-svm": HeadKind(linear.linear_svm),
     "label-names": HeadKind(linear.label_names),
     "kernel": HeadKind(kernels.kernel),
+    "via-title": HeadKind(via_title.via_title),
     "attention": HeadKind(attention.attention),
     "network": HeadKind(_network, cheap=False),
     "forest": HeadKind(ensembles.forest, cheap=False),

@@ -9,7 +9,7 @@ from deepfoodie.preparation.options import MODALITIES, Modality
 Preset = Literal["fast", "balanced", "best"]
 Depth = Literal["head", "last_stage", "full"]
 Loss = Literal["plain", "center", "contrastive-center"]
-Need = Literal["one label", "groups", "no groups", "text tower", "glove", "onnx"]
+Need = Literal["one label", "groups", "no groups", "text tower", "titles", "glove", "onnx"]
 
 SELECTED = "selected"
 """As a backbone, the race's winner; as a text encoder, the config's sentence encoder."""
@@ -108,6 +108,7 @@ _ENTRIES = (
     Method("tfidf-svm", "A linear SVM on TF-IDF, with pairs of foods", "linear-svm", WORDS, text=("tfidf-pairs",), sets="together", needs=("one label",), presets=ALWAYS),
     Method("sentence-ridge", "A probe on a pretrained sentence encoder", "ridge", PROSE, text=(SELECTED,), sets="alone", presets=ALWAYS),
     Method("zero-shot", "The labels' names through the backbone's text tower", "label-names", PHOTO, needs=("text tower", "no groups"), presets=ALWAYS),
+    Method("via-title", "Guesses the title's vector from the photo, and reads that", "via-title", PHOTO, needs=("text tower", "titles", "no groups"), presets=USUALLY),
     Method("name-match", "How much a text looks like each label's name", "label-names", PROSE, sets="alone", presets=ALWAYS),
     Method("max-ridge", "A probe on each feature's maximum over the photos", "ridge", PHOTO, pooling="max", needs=("groups",), presets=ALWAYS),
     Method("fisher-ridge", "A probe on Fisher vectors of the photos", "ridge", PHOTO, pooling="fisher", needs=("groups",), presets=USUALLY),

@@ -14,7 +14,7 @@ from deepfoodie.preparation.targets import Target
 from deepfoodie.training.methods import METHODS, SELECTED, USERS_ONNX, Method, Need
 from deepfoodie.training.variants import asked_variants, companions
 
-MAX_LABELS_ONE_BY_ONE = 120
+MANY_LABELS = 120
 _ONE_BY_ONE = ("forest", "vote", "linear-svm")
 
 
@@ -52,7 +52,8 @@ def make_plan(target: Target, raced: str | Sequence[str] | None, config: Config)
     usual = [m for m in METHODS.values() if config.preset in m.presets and options.defaults]
     methods, passed_over = [], {}
     for entry in usual:
-        methods += _fill_in(entry, target, backbone, config)[0]
+        made = _fill_in(entry, target, backbone, config)[0]
+        methods += [method for method in made if _is_worth_its_time(method, target, config)]
     for name in asked:
         entry = METHODS[name]
         crossed = config.selection.backbones if entry.head not in ("forest", "vote") else None
@@ -90,6 +91,12 @@ def check_plan(target: Target, config: Config) -> None:
         )
 
 
+def _is_worth_its_time(method: Method, target: Target, config: Config) -> bool:
+    """With hundreds of labels, a fusion network is the slowest method and adds next to nothing."""
+    fuses = method.head == "network" and len(method.reads) > 1
+    return not fuses or len(target.labels) <= MANY_LABELS or config.preset == "best"
+
+
 def _fill_in(
     entry: Method, target: Target, backbone: str | None, config: Config
 ) -> tuple[list[Method], str]:
@@ -118,6 +125,7 @@ def _fill_in(
         "groups": not target.grouped and "it needs groups of photos",
         "no groups": target.grouped and "it needs labels that belong to dishes, not to groups",
         "text tower": not (backbone and find_backbone(backbone).text_tower) and "it needs SigLIP",
+        "titles": "title" not in target.modalities and "it needs dishes with titles",
         "glove": not options.glove and "it needs --set methods.glove=FILE",
         "onnx": not backbone and "it needs --set methods.onnx=FILE",
     }
@@ -127,11 +135,7 @@ def _fill_in(
         return [], f"{backbone} can only be used frozen"
     if SELECTED in entry.text and not options.sentences:
         return [], "it needs --set methods.sentences=minilm"
-    if (
-        entry.head in _ONE_BY_ONE
-        and target.kind == "multi"
-        and len(target.labels) > MAX_LABELS_ONE_BY_ONE
-    ):
-        return [], f"it fits a model a label, and there are over {MAX_LABELS_ONE_BY_ONE}"
+    if entry.head in _ONE_BY_ONE and target.kind == "multi" and len(target.labels) > MANY_LABELS:
+        return [], f"it fits a model a label, and there are over {MANY_LABELS}"
     text = tuple(str(options.sentences) if name == SELECTED else name for name in entry.text)
     return [replace(entry, reads=reads, backbone=backbone or "", text=text) for reads in sets], ""

@@ -43,6 +43,8 @@ class Problem:
     seed: int = 0
     label_vectors: Any = None
     """The labels' names in the space of the inputs, a row each."""
+    titles: np.ndarray | None = None
+    """Each row's title through the backbone's text tower, or zeros."""
 
 
 class Head(Protocol):

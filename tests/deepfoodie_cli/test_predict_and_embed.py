@@ -12,6 +12,8 @@ from PIL import Image
 import deepfoodie
 from deepfoodie.datasets.dish import Dish
 from deepfoodie.errors import UserError
+from deepfoodie.ingredients.lexicon import built_in_lexicon
+from deepfoodie.serving.bundle import FORMAT_VERSION
 
 
 @pytest.fixture(scope="module")
@@ -107,6 +109,15 @@ def test_using_a_bundle_loads_no_training_framework(trained_run, sample_data):
     assert subprocess.check_output(command, text=True).strip() == "set()"
 
 
+def test_a_family_is_scored_but_left_out_beside_one_of_its_kinds(trained_run, sample_data):
+    model = deepfoodie.load(trained_run)
+    kinds = {label: built_in_lexicon().families([label]) for label in model.bundle.target.labels}
+    answers = model.predict(sample_data, "title")
+    implied = [(a, family) for a in answers for label in a.labels for family in kinds[label]]
+    assert implied
+    assert all(family in a.scores and family not in a.labels for a, family in implied)
+
+
 def test_an_unknown_or_damaged_bundle_is_refused(trained_run, tmp_path):
     shutil.copytree(trained_run / "model", folder := tmp_path / "model")
     (folder / "parts.npz").write_bytes((folder / "parts.npz").read_bytes()[:500])
@@ -117,15 +128,16 @@ def test_an_unknown_or_damaged_bundle_is_refused(trained_run, tmp_path):
         deepfoodie.load(folder)
 
 
-def test_a_version_1_bundle_still_opens_and_answers_the_same():
-    folder = Path(__file__).parents[1] / "bundles" / "version-1"
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_bundle_of_each_version_still_opens_and_answers_the_same(version):
+    folder = Path(__file__).parents[1] / "bundles" / f"version-{version}"
     expected = json.loads((folder / "expected.json").read_text())
     dish = Dish("plate", "Summer tomato pasta", ("1 tomato",), photos=(str(folder / "plate.jpg"),))
     model = deepfoodie.load(folder)
     for use, scores in expected["scores"].items():
         assert model.predict(dish, use)[0].scores == pytest.approx(scores, abs=0.03)
     assert model.embed(dish).vectors[0] @ expected["vector"] > 0.99
-    assert model.similar(id="plate-0001", k=1)[0].id == "plate-0157"
+    assert model.similar(id="plate-0001", k=1)[0].id == expected.get("nearest", "plate-0157")
 
 
 def test_prune_lists_first_and_deletes_only_its_own(tmp_path, monkeypatch, deepfoodie_command):

@@ -10,7 +10,7 @@ from deepfoodie.training.methods import METHODS
 from deepfoodie.training.model import model_for
 from deepfoodie.training.planning import make_plan
 
-NEED_WEIGHTS = ("zero-shot", "sentence-ridge")
+NEED_WEIGHTS = ("zero-shot", "via-title", "sentence-ridge")
 FROZEN = [n for n, m in METHODS.items() if m.recipe.depth == "head" and n not in NEED_WEIGHTS]
 NEVER_EXPORTED = {"gmu", "doc2vec-dm", "doc2vec-dbow", "sift-forest", "sift-ensemble"}
 
