@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from math import log
+from operator import itemgetter
 
 import numpy as np
 from sklearn.cluster import KMeans
 
 from deepfoodie.clustering.options import ClusteringOptions
+from deepfoodie.clustering.space import KIND_WIDTH
 from deepfoodie.errors import UserError
 from deepfoodie.training.pooling import unit
-from deepfoodie.training.probes import fit_probe
 
-DISHES_A_CLUSTER, MAX_DISHES = 12, 20_000
+DISHES_A_CLUSTER, MAX_DISHES = 12, 10_000
 COUNTS = (2, 3, 4, 6, 8, 10, 12, 16, 20, 25, 32, 40, 50, 64, 80, 100, 128, 200)
-NEARLY, TRIES, DIRECTIONS = 0.98, 3, 64
+NEARLY, PROMISING, FIRST_TRIES, TRIES = 0.99, 0.96, 2, 16
 
 
 def find_centres(
@@ -26,9 +28,10 @@ def find_centres(
 ) -> tuple[np.ndarray, np.ndarray, dict[int, float]]:
     """The fewest clusters that are nearly as coherent as any number is, on the judged dishes.
 
-    The space also holds what tells one dish from its closest neighbours. K-means looks past that,
-    along the directions that predict the target. Returns centres, offsets, and each count's score.
+    K-means reads only the part of a vector that says what kind of dish it is. Returns centres,
+    offsets, and each count's score.
     """
+    width, vectors, judged = vectors.shape[1], vectors[:, :KIND_WIDTH], judged[:, :KIND_WIDTH]
     vectors = vectors[:MAX_DISHES]
     distinct = len(np.unique(vectors.round(4), axis=0))
     if options.count and options.count > distinct:
@@ -37,37 +40,42 @@ def find_centres(
         )
     most = min(options.max_count, max(2, len(vectors) // DISHES_A_CLUSTER), distinct)
     counts = [options.count] if options.count else sorted({most, *(n for n in COUNTS if n < most)})
-    axes, strengths, _ = np.linalg.svd(fit_probe(judged, truth).weights, full_matrices=False)
-    lens = (axes * strengths)[:, :DIRECTIONS]
     middle = vectors.mean(0)
-    vectors, judged = (unit((own - middle) @ lens) for own in (vectors, judged))
-    centres, scores = {}, {}
-    for count in counts:
-        fits = (
-            KMeans(count, n_init=1, max_iter=50, random_state=seed + n).fit(vectors)
-            for n in range(TRIES)
-        )
-        tries = [unit(fit.cluster_centers_) for fit in fits]
-        found = [coherence((judged @ own.T).argmax(1), truth) for own in tries]
-        centres[count], scores[count] = tries[int(np.argmax(found))], max(found)
-    best = centres[next(n for n in counts if scores[n] >= NEARLY * max(scores.values()))]
+    vectors, judged = unit(vectors - middle), unit(judged - middle)
+    likeness = jaccard(truth)
+
+    @cache
+    def attempt(count: int, number: int) -> tuple[float, np.ndarray]:
+        fit = KMeans(count, n_init=1, max_iter=30, random_state=seed + number).fit(vectors)
+        centres = unit(fit.cluster_centers_)
+        return coherence((judged @ centres.T).argmax(1), likeness), centres
+
+    def best_of(count: int, tries: int) -> tuple[float, np.ndarray]:
+        return max((attempt(count, number) for number in range(tries)), key=itemgetter(0))
+
+    # K-means depends on its start, so the counts that look promising get more tries.
+    scores = {count: best_of(count, FIRST_TRIES)[0] for count in counts}
+    promising = [n for n in counts if scores[n] >= PROMISING * max(scores.values())]
+    scores |= {count: best_of(count, TRIES)[0] for count in promising}
+    count = next(n for n in counts if scores[n] >= NEARLY * max(scores.values()))
+    best = best_of(count, TRIES)[1]
     sizes = np.bincount((vectors @ best.T).argmax(1), minlength=len(best))
-    best = best[np.argsort(-sizes, kind="stable")] @ lens.T
-    return best, -best @ middle, scores
+    best = best[np.argsort(-sizes, kind="stable")]
+    return np.pad(best, ((0, 0), (0, width - best.shape[1]))), -best @ middle, scores
 
 
-def coherence(clusters: np.ndarray, truth: np.ndarray) -> float:
-    """The mean Jaccard index of two dishes' labels, over the pairs that share a cluster."""
-    total = pairs = 0.0
-    for cluster in np.unique(clusters):
-        own = truth[clusters == cluster]
-        own = own[:, own.any(0)].astype(np.float32)
-        shared = own @ own.T
-        sizes = np.diag(shared)
-        jaccard = shared / np.maximum(sizes[:, None] + sizes - shared, 1)
-        total += jaccard.sum() - np.trace(jaccard)
-        pairs += len(sizes) * (len(sizes) - 1)
-    return float(total / pairs) if pairs else 0.0
+def jaccard(truth: np.ndarray) -> np.ndarray:
+    """For each pair of different dishes, the share of their labels that both have."""
+    truth = truth.astype(np.float32)
+    shared, sizes = truth @ truth.T, truth.sum(1)
+    np.fill_diagonal(shared, 0)
+    return shared / np.maximum(sizes[:, None] + sizes - shared, 1)
+
+
+def coherence(clusters: np.ndarray, likeness: np.ndarray) -> float:
+    """The mean likeness of two dishes, over the pairs that share a cluster."""
+    together = clusters[:, None] == clusters
+    return float(likeness[together].sum() / max(together.sum() - len(clusters), 1))
 
 
 def distinctive(

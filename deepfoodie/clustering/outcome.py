@@ -26,9 +26,9 @@ CHUNK, MAX_JUDGED = 4096, 3000
 def build_space(
     plan: Plan, models: Sequence[Model], data: TrainingData, config: Config, output: Path
 ) -> None:
-    from deepfoodie.clustering.contrastive import train_towers
+    from deepfoodie.clustering.towers import fit_towers
 
-    towers, curves = train_towers(
+    towers, curves = fit_towers(
         _readers(plan, models, data, config.seed), data, config.clustering, config.seed
     )
     progress.begin("Clustering")

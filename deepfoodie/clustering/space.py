@@ -12,7 +12,8 @@ from deepfoodie.training.model import frozen_encoders
 from deepfoodie.training.pooling import unit
 from deepfoodie.training.readers import Reader
 
-WIDTH = 256
+WIDTH, KIND_WIDTH = 256, 64
+"""A vector's length, and that of its first part, which says what kind of dish it is."""
 
 
 @storable("tower")

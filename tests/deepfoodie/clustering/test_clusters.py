@@ -1,7 +1,13 @@
 import numpy as np
 import pytest
 
-from deepfoodie.clustering.clusters import cluster_names, coherence, distinctive, find_centres
+from deepfoodie.clustering.clusters import (
+    cluster_names,
+    coherence,
+    distinctive,
+    find_centres,
+    jaccard,
+)
 from deepfoodie.clustering.options import ClusteringOptions
 from deepfoodie.errors import UserError
 from deepfoodie.training.pooling import unit
@@ -24,7 +30,7 @@ def test_the_number_of_clusters_comes_from_the_data_unless_it_is_set():
 
 def test_coherence_is_the_mean_jaccard_index_of_pairs_in_a_cluster():
     truth = np.array([[1, 1, 0], [1, 0, 0], [0, 0, 1], [0, 0, 1], [1, 1, 1]], bool)
-    assert coherence(np.array([0, 0, 1, 1, 2]), truth) == pytest.approx((0.5 + 1) / 2)
+    assert coherence(np.array([0, 0, 1, 1, 2]), jaccard(truth)) == pytest.approx((0.5 + 1) / 2)
 
 
 def test_a_cluster_is_named_by_what_sets_it_apart():
