@@ -25,3 +25,5 @@ def running(name: str, settings: str, output: Any, *inputs: Any) -> Iterator[Con
     yield Config.from_part(settings)
     write_manifest(output.uri)
     gc.collect()
+    # What is left is mostly the frameworks' modules, which take half a second to look through.
+    gc.freeze()

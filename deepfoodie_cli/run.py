@@ -71,7 +71,7 @@ def _summarize(metrics: dict[str, Any], compared: bool) -> None:
             say("{id}: {mean:.3f} ± {deviation:.3f} over the repeated splits".format(**repeat))
     if data["rejected"]:
         say(f"{data['rejected']:,} rows or photos could not be used: see rejected.csv.")
-    if foods := metrics["ingredients"]:
+    if (foods := metrics["ingredients"]) and foods["unknown_share"]:
         names = ", ".join(name for name, _ in foods["unknown_foods"][:5])
         say(
             f"Allergens are unknown for {foods['unknown_share']:.1%} of the dishes."

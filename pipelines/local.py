@@ -1,5 +1,6 @@
 """Runs the graph on this machine, with TFX's LocalDagRunner."""
 
+import gc
 import os
 import re
 import tempfile
@@ -102,6 +103,7 @@ def _run_graph(
     LocalDagRunner().run(
         Pipeline("deepfoodie", root, artifacts.connection(work), steps, enable_cache=True)
     )
+    gc.unfreeze()
     with artifacts.opened(work) as store:
         done = artifacts.latest_steps(store)
         for step, (address, cached) in done.items():

@@ -3,10 +3,13 @@
 import math
 import random
 
-from PIL import Image, ImageEnhance
+import numpy as np
+from PIL import Image
 
 from deepfoodie.photos.decoding import decode
 from deepfoodie.photos.resizing import as_jpeg
+
+_GREY = np.array([0.299, 0.587, 0.114])
 
 
 def augment(photo: bytes, seed: str) -> bytes:
@@ -22,14 +25,17 @@ def augment(photo: bytes, seed: str) -> bytes:
     if chance.random() < 0.1:
         image = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
     # Colour is much of what tells foods apart, so it changes little.
-    image = image.convert("RGB", _hue_turn(chance.uniform(-0.12, 0.12)))
-    for enhancer in (ImageEnhance.Color, ImageEnhance.Contrast, ImageEnhance.Brightness):
-        image = enhancer(image).enhance(chance.uniform(0.8, 1.2))
-    return as_jpeg(image)
+    hue = _hue_turn(chance.uniform(-0.12, 0.12))
+    saturation, contrast, brightness = (chance.uniform(0.8, 1.2) for _ in range(3))
+    # All four changes are affine, so one pass over the pixels makes them.
+    matrix = brightness * contrast * (saturation * hue + (1 - saturation) * _GREY @ hue)
+    mean = _GREY @ image.resize((1, 1), Image.Resampling.BOX).getpixel((0, 0))
+    offset = np.full((3, 1), brightness * (1 - contrast) * mean)
+    return as_jpeg(image.convert("RGB", tuple(np.hstack([matrix, offset]).ravel().tolist())))
 
 
-def _hue_turn(radians: float) -> tuple[float, ...]:
-    """A rotation about the grey axis, which is several times quicker than going through HSV."""
+def _hue_turn(radians: float) -> np.ndarray:
+    """A rotation about the grey axis."""
     shared, skew = (1 - math.cos(radians)) / 3, math.sin(radians) / math.sqrt(3)
     own, before, after = math.cos(radians) + shared, shared - skew, shared + skew
-    return (own, before, after, 0, after, own, before, 0, before, after, own, 0)
+    return np.array([[own, before, after], [after, own, before], [before, after, own]])

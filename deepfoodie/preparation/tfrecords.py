@@ -77,6 +77,6 @@ def read_photos(addresses: Iterable[str], keys: Iterable[str]) -> Iterator[tuple
 
 def _features(address: str) -> Iterator[Any]:
     with storage.local_copy(address) as file:
-        for records in tf.data.TFRecordDataset(str(file)).batch(256).as_numpy_iterator():
-            for record in records:
-                yield tf.train.Example.FromString(record).features.feature
+        # Six times as quick as a tf.data pipeline, which takes long to start for each file.
+        for record in tf.compat.v1.io.tf_record_iterator(str(file)):
+            yield tf.train.Example.FromString(record).features.feature

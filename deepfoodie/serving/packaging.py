@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
@@ -11,11 +13,13 @@ from deepfoodie import progress, storage
 from deepfoodie.clustering.outcome import Placement
 from deepfoodie.config import Config
 from deepfoodie.encoders.frozen import FrozenEncoder
+from deepfoodie.examples import Example
 from deepfoodie.ingredients.cleaner import Cleaner
 from deepfoodie.preparation import shards
 from deepfoodie.preparation.targets import INGREDIENTS
 from deepfoodie.search.catalogue import as_table, entry, write_catalogue
 from deepfoodie.serving.bundle import Bundle, write_bundle
+from deepfoodie.threads import on_all_cores
 from deepfoodie.training.data import TrainingData
 from deepfoodie.training.features import encoder_address
 from deepfoodie.training.model import Model
@@ -69,19 +73,18 @@ def _catalogue(placement: Placement, data: TrainingData, cleaner: Cleaner) -> It
 
     progress.begin("Writing the catalogue", len(data.dishes))
     rows = {dish.id: row for row, dish in enumerate(data.dishes)}
+
+    def row_of(photos: dict[str, bytes], dish: Example) -> dict[str, Any]:
+        return entry(
+            replace(dish, labels=None) if data.target.name == INGREDIENTS else dish,
+            photos[dish.photos[0]] if dish.photos else None,
+            placement.vectors[rows[dish.id]],
+            placement.clusters[rows[dish.id]],
+            cleaner,
+        )
+
     for address, examples in data.files.items():
         dishes = [example for example in examples if not example.view]
         photos = dict(read_photos([address], (key for dish in dishes for key in dish.photos[:1])))
-        yield as_table(
-            [
-                entry(
-                    replace(dish, labels=None) if data.target.name == INGREDIENTS else dish,
-                    photos[dish.photos[0]] if dish.photos else None,
-                    placement.vectors[rows[dish.id]],
-                    placement.clusters[rows[dish.id]],
-                    cleaner,
-                )
-                for dish in dishes
-            ]
-        )
+        yield as_table(on_all_cores(partial(row_of, photos), dishes))
         progress.advance(len(dishes))

@@ -1,6 +1,7 @@
 """Ridge regression in closed form."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -42,6 +43,14 @@ def fit_probe(features: np.ndarray, truth: np.ndarray, judged: int = 4096) -> Pr
         pull = np.minimum(1 / count + squares @ shrink, 1 - 1e-4)
         return (y[:judged] - (turned * shrink) @ moments) / (1 - pull[:, None])
 
-    penalty = min(PENALTIES, key=lambda penalty: float(np.square(residuals(penalty)).mean()))
+    @cache
+    def error(place: int) -> float:
+        return float(np.square(residuals(PENALTIES[place])).mean())
+
+    # The error has one valley, so a walk downhill tries only a few of the penalties.
+    place, before = len(PENALTIES) // 2, None
+    while place != before:
+        before, place = place, min(range(len(PENALTIES))[max(place - 1, 0) : place + 2], key=error)
+    penalty = PENALTIES[place]
     weights = basis @ (moments / (spectrum + np.float32(penalty))[:, None])
     return Probe(weights, prior - centre @ weights, truth[:judged] - residuals(penalty))
