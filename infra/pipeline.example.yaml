@@ -832,7 +832,7 @@ root:
                 constant: ''
             settings:
               runtimeValue:
-                constant: '{"seed":0,"encoding":{"view_budget":256},"clustering":{"count":null,"max_count":40,"temperature":0.1,"epochs":20}}'
+                constant: '{"seed":0,"encoding":{"view_budget":256,"exact":false},"clustering":{"count":null,"max_count":40,"temperature":0.2,"epochs":10}}'
         taskInfo:
           name: Cluster
       Encode:
@@ -861,7 +861,7 @@ root:
               componentInputParameter: runner
             settings:
               runtimeValue:
-                constant: '{"cache":"gs://my-bucket/deepfoodie/cache","beam":["--runner=DataflowRunner"],"encoding":{"view_budget":256}}'
+                constant: '{"cache":"gs://my-bucket/deepfoodie/cache","beam":["--runner=DataflowRunner"],"encoding":{"view_budget":256,"exact":false}}'
         taskInfo:
           name: Encode
       Evaluate:
@@ -940,7 +940,7 @@ root:
                 constant: ''
             settings:
               runtimeValue:
-                constant: '{"seed":0,"cache":"gs://my-bucket/deepfoodie/cache","methods":{"compare":[],"defaults":true,"sentences":"minilm","glove":null,"onnx":null,"seven_crops":false,"depth":"full","loss":"plain","pretrain_on":[],"pretrain_classes":30},"encoding":{"view_budget":256},"training":{"epochs":null,"batch":null,"learning_rate":null,"loss_weight":null,"weights":"pretrained","precision":"auto"},"evaluation":{"folds":0,"splits":null}}'
+                constant: '{"seed":0,"cache":"gs://my-bucket/deepfoodie/cache","methods":{"compare":[],"defaults":true,"sentences":"minilm","glove":null,"onnx":null,"seven_crops":false,"depth":"full","loss":"plain","pretrain_on":[],"pretrain_classes":30},"encoding":{"view_budget":256,"exact":false},"training":{"epochs":null,"batch":null,"learning_rate":null,"loss_weight":null,"weights":"pretrained","precision":"auto"},"evaluation":{"folds":0,"splits":null}}'
         taskInfo:
           name: FineTune
       Ingest:
@@ -1022,7 +1022,7 @@ root:
               componentInputParameter: push_to
             settings:
               runtimeValue:
-                constant: '{"seed":0,"data":{"labels":null,"join":null,"id":null,"title":null,"ingredients":null,"text":null,"photos":null,"label":null,"group":null,"split":null,"sheet":null,"encoding":null,"allow_outside":false},"ingest":{"validation_share":0.1,"test_share":0.1,"photo_size":256},"ingredients":{"cleaner":"lexicon","foods":[],"synonyms":{},"allergens":{},"stop_words":[]},"methods":{"compare":[],"defaults":true,"sentences":"minilm","glove":null,"onnx":null,"seven_crops":false,"depth":"full","loss":"plain","pretrain_on":[],"pretrain_classes":30},"encoding":{"view_budget":256},"training":{"epochs":null,"batch":null,"learning_rate":null,"loss_weight":null,"weights":"pretrained","precision":"auto"}}'
+                constant: '{"seed":0,"data":{"labels":null,"join":null,"id":null,"title":null,"ingredients":null,"text":null,"photos":null,"label":null,"group":null,"split":null,"sheet":null,"encoding":null,"allow_outside":false},"ingest":{"validation_share":0.1,"test_share":0.1,"photo_size":256},"ingredients":{"cleaner":"lexicon","foods":[],"synonyms":{},"allergens":{},"stop_words":[]},"methods":{"compare":[],"defaults":true,"sentences":"minilm","glove":null,"onnx":null,"seven_crops":false,"depth":"full","loss":"plain","pretrain_on":[],"pretrain_classes":30},"encoding":{"view_budget":256,"exact":false},"training":{"epochs":null,"batch":null,"learning_rate":null,"loss_weight":null,"weights":"pretrained","precision":"auto"}}'
         taskInfo:
           name: Push
       Reencode:
@@ -1056,7 +1056,7 @@ root:
               componentInputParameter: runner
             settings:
               runtimeValue:
-                constant: '{"cache":"gs://my-bucket/deepfoodie/cache","beam":["--runner=DataflowRunner"],"encoding":{"view_budget":256}}'
+                constant: '{"cache":"gs://my-bucket/deepfoodie/cache","beam":["--runner=DataflowRunner"],"encoding":{"view_budget":256,"exact":false}}'
         taskInfo:
           name: Reencode
       SelectBackbone:
@@ -1078,7 +1078,7 @@ root:
                 constant: ''
             settings:
               runtimeValue:
-                constant: '{"preset":"balanced","seed":0,"cache":"gs://my-bucket/deepfoodie/cache","selection":{"candidates":["efficientnet-b0","resnet18","resnet50","dinov2-small","siglip2-base"],"backbones":null,"first_round":160,"last_round":1280},"methods":{"compare":[],"defaults":true,"sentences":"minilm","glove":null,"onnx":null,"seven_crops":false,"depth":"full","loss":"plain","pretrain_on":[],"pretrain_classes":30}}'
+                constant: '{"preset":"balanced","seed":0,"cache":"gs://my-bucket/deepfoodie/cache","selection":{"candidates":["efficientnet-b0","resnet18","resnet50","dinov2-small","siglip2-base"],"backbones":null,"first_round":160,"last_round":1280},"methods":{"compare":[],"defaults":true,"sentences":"minilm","glove":null,"onnx":null,"seven_crops":false,"depth":"full","loss":"plain","pretrain_on":[],"pretrain_classes":30},"encoding":{"view_budget":256,"exact":false}}'
         taskInfo:
           name: SelectBackbone
       Transform:

@@ -16,11 +16,13 @@ from deepfoodie.clustering.contrastive import BATCH, train_projection
 from deepfoodie.clustering.options import ClusteringOptions
 from deepfoodie.clustering.space import KIND_WIDTH, WIDTH, Tower
 from deepfoodie.examples import Batch
+from deepfoodie.preparation.options import Modality
 from deepfoodie.training.data import TrainingData
 from deepfoodie.training.kernels import EXACT_ROWS, inner_products, solve_ridge
+from deepfoodie.training.probes import fit_probe
 from deepfoodie.training.readers import Reader
 
-MAX_DISHES, TOPICS = 20_000, 384
+MAX_DISHES, TOPICS, ENOUGH_PAIRS = 20_000, 384, 200
 KIND_SHARE = 0.5
 """Of a vector's squared length. More gives closer neighbours, and finds a photo's recipe less."""
 PENALTY, WHITENING_FLOOR = 4.0, 1.0
@@ -52,7 +54,7 @@ def fit_towers(
     )
 
     progress.begin("Matching the modalities", len(others))
-    told = [_telling(own, batch, features) for own in others]
+    told = [_telling(own, *_pairs(own[0].modality, data, rows, features)) for own in others]
     which = _shared_directions(features, [moments for _, moments in told])
     projection = np.hstack(
         [
@@ -80,21 +82,39 @@ def _dense(blocks: Sequence[Any], topics: Sequence[np.ndarray]) -> np.ndarray:
     return np.hstack([block @ own for block, own in zip(blocks, topics, strict=True)])
 
 
+def _pairs(
+    modality: Modality, data: TrainingData, anchored: list[int], features: np.ndarray
+) -> tuple[Batch, np.ndarray]:
+    """Dishes with the modality, and their anchor's features.
+
+    Where few have both, the others stand in, with the features that their labels suggest.
+    """
+    places = np.flatnonzero([data.examples[row].has(modality) for row in anchored])[:EXACT_ROWS]
+    rows, wanted = [anchored[place] for place in places], features[places]
+    if len(rows) < ENOUGH_PAIRS:
+        unpaired = np.setdiff1d(data.split.train, anchored).tolist()
+        more = [row for row in unpaired if data.examples[row].has(modality)]
+        more = more[: EXACT_ROWS - len(rows)]
+        probe = fit_probe(data.truth[anchored].astype(np.float32), features)
+        rows, wanted = (
+            rows + more,
+            np.vstack([wanted, data.truth[more] @ probe.weights + probe.bias]),
+        )
+    return data.batch.take(rows), wanted
+
+
 def _telling(readers: Sequence[Reader], batch: Batch, features: np.ndarray) -> tuple[Tower, Any]:
     """Ridge regression from a modality to the anchor's features, and how much of them it tells."""
-    modality = readers[0].modality
-    rows = np.flatnonzero([example.has(modality) for example in batch.examples])[:EXACT_ROWS]
-    blocks = [reader.read(batch.take(rows)) for reader in readers]
-    wanted = features[rows] - features[rows].mean(0)
-    gram = sum(inner_products(block, block) for block in blocks)
+    blocks, wanted = [reader.read(batch) for reader in readers], features - features.mean(0)
+    gram: Any = sum(inner_products(block, block) for block in blocks)
     gram -= gram.mean(0)
     gram -= gram.mean(1)[:, None]
     duals = solve_ridge(gram, wanted, PENALTY)
     duals -= duals.mean(0)
     weights = [block.T @ duals for block in blocks]
-    bias = -sum((block @ own).mean(0) for block, own in zip(blocks, weights, strict=True))
+    bias = features.mean(0) - _dense(blocks, weights).mean(0).reshape(len(blocks), -1).sum(0)
     progress.advance()
-    return Tower(modality, readers, weights, bias), (wanted - PENALTY * duals).T @ wanted
+    return Tower(readers[0].modality, readers, weights, bias), (wanted - PENALTY * duals).T @ wanted
 
 
 def _shared_directions(features: np.ndarray, moments: Sequence[np.ndarray]) -> np.ndarray:

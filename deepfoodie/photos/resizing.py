@@ -19,12 +19,13 @@ def downsize(content: bytes, side: int) -> tuple[bytes, Image.Image]:
     scale = min(1, side / min(image.size), 4 * side / max(image.size))
     size = (max(1, round(image.width * scale)), max(1, round(image.height * scale)))
     image = image.resize(size, Image.Resampling.BICUBIC)
-    return as_jpeg(image), image
+    # A small PNG must give the vector of the same pixels in a JPEG, which is kept as it is.
+    return as_jpeg(image, 100 if min(size) < side else 93), image
 
 
-def as_jpeg(image: Image.Image) -> bytes:
+def as_jpeg(image: Image.Image, quality: int = 93) -> bytes:
     file = io.BytesIO()
-    image.save(file, "JPEG", quality=93, subsampling=0)
+    image.save(file, "JPEG", quality=quality, subsampling=0)
     return file.getvalue()
 
 

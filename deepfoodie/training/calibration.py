@@ -8,7 +8,7 @@ from scipy.special import expit, log_softmax, logit, softmax
 
 from deepfoodie.archive import storable
 
-MAX_CELLS = 1_000_000
+MAX_CELLS, NEARLY_AS_GOOD = 1_000_000, 0.005
 
 
 @storable("softmax-calibration")
@@ -121,11 +121,13 @@ def label_frequencies(truth: np.ndarray) -> np.ndarray:
 
 
 def best_threshold(probabilities: np.ndarray, truth: np.ndarray) -> float:
-    """The cut with the best micro F1, halfway between two probabilities."""
+    """The middle one of the cuts with nearly the best micro F1. The very best is mostly luck."""
     order = np.argsort(-probabilities, axis=None, kind="stable")[: 20 * truth.sum() + 1]
     ranked = np.r_[probabilities.ravel()[order], 0]
     f1 = np.cumsum(truth.ravel()[order]) / (np.arange(1, len(order) + 1) + truth.sum())
-    last = np.argmax(np.where(ranked[:-1] > ranked[1:], f1, -1))
+    f1 = np.where(ranked[:-1] > ranked[1:], 2 * f1, -1)
+    nearly = np.flatnonzero(f1 >= f1.max() - NEARLY_AS_GOOD)
+    last = nearly[len(nearly) // 2]
     return float(ranked[last] + ranked[last + 1]) / 2
 
 

@@ -15,6 +15,8 @@ from deepfoodie.preparation.targets import Target
 ENOUGH_TO_VALIDATE = 200
 """With fewer validation examples, choices are made by cross-validation."""
 FOLDS = 5
+DISHES_A_VIEW = 16
+"""Fewer views than that would change nothing, so none are encoded."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +127,9 @@ def load_data(records: str, view_budget: int = 0) -> TrainingData:
                 budget -= len(example.photos)
             (views if example.view else dishes).append(example)
             kept.append(example)
+    if len(dishes) > DISHES_A_VIEW * view_budget:
+        views = []
+        files = {address: [e for e in kept if not e.view] for address, kept in files.items()}
     return TrainingData(target, dishes, views, records=records, files=files)
 
 

@@ -67,7 +67,8 @@ class MethodOptions(Options):
 
 class EncodingOptions(Options):
     view_budget: int = Field(256, ge=0)
-    """The most augmented photos to encode for training on frozen features."""
+    """The most augmented photos to encode for training on frozen features. A set with over 16
+    times as many dishes gets none."""
     exact: bool = False
     """Runs every encoder whole and in floating point, not by its quicker int8 route."""
 
