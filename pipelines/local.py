@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from deepfoodie import progress, storage
-from deepfoodie.cache import cache_folder
+from deepfoodie.cache import building, cache_folder
 from deepfoodie.config import Config, load_config
 from deepfoodie.datasets import sample
 from deepfoodie.datasets.reading import read_dataset
@@ -118,9 +118,8 @@ def _sample(config: Config) -> tuple[Path, Config]:
     )
     folder = cache_folder("sample", storage.digest(sample.__file__)[:16])
     if not folder.is_dir():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent, suffix=".partial") as scratch:
-            sample.write_sample(Path(scratch, "sample")).rename(folder)
+        with building(folder) as scratch:
+            sample.write_sample(scratch)
     selection = config.selection
     if selection.candidates == USUAL_BACKBONES:
         selection = selection.model_copy(update={"candidates": SMALL_BACKBONES[::2]})

@@ -4,11 +4,10 @@ import importlib.util
 import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from deepfoodie import progress
-from deepfoodie.cache import cache_folder
+from deepfoodie.cache import building, cache_folder
 from deepfoodie.digests import digest
 from deepfoodie.errors import UserError
 
@@ -21,9 +20,7 @@ def ensure_tfx() -> None:
     folder = cache_folder("tfx", digest(REQUIREMENTS.read_bytes()))
     if not folder.is_dir():
         progress.tell(f"Fetching TFX into {folder}, once. Your environment stays as it is.")
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent, suffix=".partial") as scratch:
-            target = Path(scratch, "packages")
+        with building(folder) as target:
             command = [sys.executable, "-m", "pip", "install", "--no-deps", "--require-hashes"]
             command += ["--target", str(target), "-r", str(REQUIREMENTS)]
             done = subprocess.run(command, capture_output=True, text=True)
@@ -32,8 +29,6 @@ def ensure_tfx() -> None:
                 raise UserError(
                     f"TFX could not be fetched ({cause}). Check the connection and the disk."
                 )
-            if not folder.is_dir():
-                target.rename(folder)
     sys.path.append(str(folder))
     # Beam's worker processes need it too.
     os.environ["PYTHONPATH"] = os.pathsep.join(

@@ -5,7 +5,6 @@ import json
 import platform
 import re
 import shutil
-import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +14,7 @@ import numpy as np
 import openvino as ov
 
 from deepfoodie import progress, storage
-from deepfoodie.cache import cache_folder
+from deepfoodie.cache import building, cache_folder
 from deepfoodie.digests import digest
 from deepfoodie.encoders.backbones import (
     SENTENCE_ENCODERS,
@@ -72,24 +71,16 @@ def _digest(files: Iterable[str | Path]) -> str:
 
 def _kept(name: str, key: str, build: Callable[[Path], None]) -> FrozenEncoder:
     folder = cache_folder("converted", f"{file_name(name)}-{key}")
-    if not is_whole(str(folder), check_content=True):
+    if folder.exists() and not is_whole(str(folder), check_content=True):
+        shutil.rmtree(folder)
+    if not folder.exists():
         progress.begin(f"Preparing {name}, once")
-        _build_whole(folder, build)
+        with building(folder) as scratch:
+            scratch.mkdir()
+            build(scratch)
+            write_manifest(str(scratch), with_content=True)
         gc.collect()
     return FrozenEncoder(folder)
-
-
-def _build_whole(folder: Path, build: Callable[[Path], None]) -> None:
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, suffix=".partial") as parent:
-        scratch = Path(parent, "encoder")
-        scratch.mkdir()
-        build(scratch)
-        write_manifest(str(scratch), with_content=True)
-        # Another process may have got there first.
-        if not is_whole(str(folder), check_content=True):
-            shutil.rmtree(folder, ignore_errors=True)
-            scratch.rename(folder)
 
 
 def _rewrite(exact: FrozenEncoder, merged: Sequence[int], folder: Path) -> None:
