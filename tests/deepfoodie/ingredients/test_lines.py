@@ -70,6 +70,7 @@ def test_different_foods_stay_apart(pair):
         "Dry ingredients", "Chocolate ganache:", "Serves 4", "Aluminum foil", "Ice cream maker",
         "a 9-inch cake pan", "a candy or deep-fry thermometer", "24 paper cupcake liners",
         "Equipment: pie weights or dried beans", "8 wooden skewers, soaked in water",
+        "a large chimney starter (if using charcoal)",
         "* Mirin is available at Asian markets", "†See page 12.", "Cook's note: keep it cold",
         "thinly sliced",
     ],
