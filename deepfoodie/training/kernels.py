@@ -14,11 +14,19 @@ from deepfoodie.training.readers import Block
 EXACT_ROWS = 8000
 """Beyond this the kernel is built on a sample of the rows, which keeps the work linear."""
 CHUNK = 2048
+MANY_ROWS, COMMON = 256, 0.04
 
 
 def inner_products(left: Any, right: Any) -> np.ndarray:
-    product = left @ right.T
-    return product.toarray() if sparse.issparse(product) else np.asarray(product)
+    if not (sparse.issparse(left) and sparse.issparse(right)):
+        return np.asarray(left @ right.T)
+    if left.shape[0] < MANY_ROWS:
+        return (left @ right.T).toarray()
+    # The few terms that many rows share are most of the work, and are far quicker as dense.
+    common = right.getnnz(0) > COMMON * right.shape[0]
+    products = (left[:, ~common] @ right[:, ~common].T).toarray()
+    products += left[:, common].toarray() @ right[:, common].toarray().T
+    return products
 
 
 def solve_ridge(gram: Any, targets: np.ndarray, penalty: float) -> np.ndarray:

@@ -32,15 +32,16 @@ def ridge(problem: Problem) -> LinearHead:
         probe = fit_probe(problem.inputs.joined(), problem.truth)
         return LinearHead(probe.weights, probe.bias)
     # Sparse inputs are too wide for the probe's eigendecomposition, so the penalty is a rule.
-    features, prior = problem.inputs.joined(), problem.truth.mean(0, dtype=np.float32)
+    prior = problem.truth.mean(0, dtype=np.float32)
     penalty = (1.0 if problem.single else 2.0) * len(blocks)
     if len(problem.truth) <= EXACT_ROWS:
         gram = sum(inner_products(block, block) for block in blocks)
-        return LinearHead(features.T @ solve_ridge(gram, problem.truth - prior, penalty), prior)
+        duals = np.ascontiguousarray(solve_ridge(gram, problem.truth - prior, penalty))
+        return LinearHead(np.vstack([block.T @ duals for block in blocks]), prior)
     from sklearn.linear_model import Ridge
 
     fitted = Ridge(penalty, solver="sparse_cg", tol=1e-2).fit(
-        features, problem.truth.astype(np.float32)
+        problem.inputs.joined(), problem.truth.astype(np.float32)
     )
     return LinearHead(fitted.coef_.T.astype(np.float32), fitted.intercept_.astype(np.float32))
 

@@ -127,3 +127,14 @@ def test_cross_validation_holds_out_each_training_dish_once(toy_bench):
     folds = list(bench.data.folds(bench.split))
     assert sorted(np.concatenate([held for _, held in folds])) == sorted(bench.split.train)
     assert not any(np.isin(rows, [*held, *bench.split.test]).any() for rows, held in folds)
+
+
+@quick
+@given(chances, st.sampled_from([3, kernels.MANY_ROWS]), st.sampled_from([0.001, 0.1, 9]))
+def test_sparse_inner_products_are_the_dense_ones(chance, rows, density):
+    shares = density * chance.random(40)
+    left, right = (
+        chance.random((count, 40)) * (chance.random((count, 40)) < shares) for count in (rows, 90)
+    )
+    found = kernels.inner_products(sparse.csr_matrix(left), sparse.csr_matrix(right))
+    assert np.allclose(found, left @ right.T)
