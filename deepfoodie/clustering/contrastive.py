@@ -14,7 +14,7 @@ from deepfoodie.training.probes import fit_probe
 BATCH = 512
 LIKE_SHARE = 0.9
 """Of a dish's positives, the weight on dishes with a like target. The rest is on its other view."""
-DROPOUT, RATE, POWER = 0.3, 3e-3, 4
+DROPOUT, RATE, POWER = 0.3, 1e-3, 2
 USUAL = 0.25
 """A label that more of the dishes have, such as salt, says less about likeness."""
 
@@ -68,7 +68,9 @@ def train_projection(
         verbose=0,
         validation_data=held,
         callbacks=[
-            keras.callbacks.EarlyStopping(patience=5, restore_best_weights=True),
+            keras.callbacks.EarlyStopping(
+                "val_loss" if held else "loss", patience=5, restore_best_weights=True
+            ),
             keras.callbacks.LambdaCallback(on_epoch_end=lambda *_: progress.advance()),
         ],
     ).history
