@@ -62,10 +62,8 @@ def fingerprint(dish: Example) -> str:
     return digest(json.dumps([dish.title, dish.lines, dish.text, dish.photos, dish.labels or []]))
 
 
-def entry(
-    dish: Example, photo: bytes | None, vector: np.ndarray, cluster: int, cleaner: Cleaner
-) -> dict[str, Any]:
-    """A row of the catalogue, as of a dish that the run's data had."""
+def entry(dish: Example, vector: np.ndarray, cluster: int, cleaner: Cleaner) -> dict[str, Any]:
+    """A row of the catalogue but for its `photo_cells`, as of a dish that the run's data had."""
     recipe = cleaner.clean_recipe(dish.lines)
     words = sorted(line.lower() for line in dish.lines)
     return {
@@ -86,7 +84,6 @@ def entry(
         "recipe": digest(json.dumps([dish.title.lower(), words])) if words else None,
         "fingerprint": fingerprint(dish),
         "trained": digest(json.dumps([dish.title, dish.lines, dish.text])),
-        **(_from_photo(photo) if photo else {}),
     }
 
 
@@ -94,7 +91,9 @@ def _valid(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _from_photo(photo: bytes) -> dict[str, bytes]:
+def photo_cells(photo: bytes | None) -> dict[str, bytes]:
+    if not photo:
+        return {}
     image, file = decode(photo), io.BytesIO()
     marks = signature(image).tobytes()
     image.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))

@@ -119,9 +119,8 @@ class Edit:
         vectors = self.preparer.embed(dishes, photos)
         for dish, vector, cluster in zip(dishes, vectors, space.assign(vectors), strict=True):
             own = [photos[key] for key in dish.photos]
-            row = catalogue.entry(
-                dish, own[0] if own else None, vector, cluster, self.preparer.cleaner
-            )
+            row = catalogue.entry(dish, vector, cluster, self.preparer.cleaner)
+            row |= catalogue.photo_cells(own[0] if own else None)
             trained = self.old(dish.id, "trained") or self.before.removed.get(dish.id)
             entries.append(row | {"photos": own, "trained": trained})
             (self.changes.replaced if dish.id in self.rows else self.changes.added).append(dish.id)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from deepfoodie.examples import Example
 from deepfoodie.ingredients.cleaner import Cleaner
 from deepfoodie.preparation import shards
 from deepfoodie.preparation.targets import INGREDIENTS
-from deepfoodie.search.catalogue import as_table, entry, write_catalogue
+from deepfoodie.search.catalogue import as_table, entry, photo_cells, write_catalogue
 from deepfoodie.serving.bundle import Bundle, write_bundle
 from deepfoodie.threads import on_all_cores
 from deepfoodie.training.data import TrainingData
@@ -74,10 +73,9 @@ def _catalogue(placement: Placement, data: TrainingData, cleaner: Cleaner) -> It
     progress.begin("Writing the catalogue", len(data.dishes))
     rows = {dish.id: row for row, dish in enumerate(data.dishes)}
 
-    def row_of(photos: dict[str, bytes], dish: Example) -> dict[str, Any]:
+    def row_of(dish: Example) -> dict[str, Any]:
         return entry(
             replace(dish, labels=None) if data.target.name == INGREDIENTS else dish,
-            photos[dish.photos[0]] if dish.photos else None,
             placement.vectors[rows[dish.id]],
             placement.clusters[rows[dish.id]],
             cleaner,
@@ -86,5 +84,9 @@ def _catalogue(placement: Placement, data: TrainingData, cleaner: Cleaner) -> It
     for address, examples in data.files.items():
         dishes = [example for example in examples if not example.view]
         photos = dict(read_photos([address], (key for dish in dishes for key in dish.photos[:1])))
-        yield as_table(on_all_cores(partial(row_of, photos), dishes))
+        # Apart from the cleaning, which would keep these threads waiting for the interpreter.
+        cells = on_all_cores(
+            photo_cells, [photos[d.photos[0]] if d.photos else None for d in dishes]
+        )
+        yield as_table([row_of(dish) | own for dish, own in zip(dishes, cells, strict=True)])
         progress.advance(len(dishes))

@@ -74,10 +74,7 @@ def kernel(problem: Problem) -> KernelHead:
     rows = np.random.default_rng(problem.seed).permutation(len(inputs))[:EXACT_ROWS]
     sample = inputs.take(np.sort(rows))
     head = KernelHead(sample.blocks, sharpness, np.zeros(0), prior)
-    chunks = [slice(start, start + CHUNK) for start in range(0, len(inputs), CHUNK)]
-    among = np.vstack(
-        [head.likeness(sample.take(c).blocks) for c in chunks if c.start < len(sample)]
-    )
+    among = head.likeness(sample.blocks)
     if len(sample) == len(inputs):
         head.weights = solve_ridge(among, problem.truth - prior, penalty)
         return head
@@ -85,7 +82,7 @@ def kernel(problem: Problem) -> KernelHead:
     # Centring K keeps that well enough conditioned for single precision.
     offset = among.mean(0)
     normal, moments = penalty * among, np.zeros((len(sample), len(prior)), np.float32)
-    for chunk in chunks:
+    for chunk in (slice(start, start + CHUNK) for start in range(0, len(inputs), CHUNK)):
         likeness = head.likeness(inputs.take(chunk).blocks) - offset
         normal += likeness.T @ likeness
         moments += likeness.T @ (problem.truth[chunk] - prior)

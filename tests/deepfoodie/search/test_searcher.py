@@ -14,7 +14,7 @@ from deepfoodie.errors import UserError
 from deepfoodie.examples import Example
 from deepfoodie.ingredients.cleaner import Cleaner
 from deepfoodie.photos.resizing import as_jpeg
-from deepfoodie.search.catalogue import as_table, entry
+from deepfoodie.search.catalogue import as_table, entry, photo_cells
 from deepfoodie.search.neighbours import Neighbours
 from deepfoodie.search.refusals import take_refusals
 from deepfoodie.search.searcher import Searcher
@@ -46,7 +46,8 @@ def dish(name, lines=(), **more):
 def searcher_of(dishes, photos=()):
     photos = dict(photos)
     rows = zip(dishes, vectors(len(dishes)), strict=True)
-    return Searcher(as_table([entry(d, photos.get(d.id), v, 0, CLEANER) for d, v in rows]), CLEANER)
+    entries = [entry(d, v, 0, CLEANER) | photo_cells(photos.get(d.id)) for d, v in rows]
+    return Searcher(as_table(entries), CLEANER)
 
 
 @pytest.fixture(scope="module")
