@@ -85,7 +85,17 @@ _ROWS = (
         35,
         SIGNED,
         text_tower="siglip2-text",
-        route=Route(0, (0,) * 8 + (48, 24)),
+        route=Route(0.0041, (0,) * 8 + (48, 24)),
+    ),
+    Backbone(
+        "siglip2-large",
+        "siglip",
+        "google/siglip2-large-patch16-256",
+        162,
+        SIGNED,
+        256,
+        text_tower="siglip2-large-text",
+        route=Route(0.0047, (0,) * 12 + (64, 0, 48, 0, 32, 0, 24)),
     ),
     *(
         Backbone(f"efficientnet-b{n}", "applications", f"EfficientNetB{n}", gflops, UNSCALED, size)
@@ -117,7 +127,12 @@ class SentenceEncoder:
 _SENTENCE_ROWS = (
     SentenceEncoder("minilm", "bert", "sentence-transformers/all-MiniLM-L6-v2", 128),
     SentenceEncoder("siglip-text", "siglip", "google/siglip-base-patch16-224", 64, 1),
-    SentenceEncoder("siglip2-text", "siglip", "google/siglip2-base-patch16-224", 64, 0, Route(0)),
+    SentenceEncoder(
+        "siglip2-text", "siglip", "google/siglip2-base-patch16-224", 64, 0, Route(-0.0064)
+    ),
+    SentenceEncoder(
+        "siglip2-large-text", "siglip", "google/siglip2-large-patch16-256", 64, 0, Route(-0.0006)
+    ),
 )
 SENTENCE_ENCODERS = {row.name: row for row in _SENTENCE_ROWS}
 

@@ -30,11 +30,10 @@ def build_sentence_network(encoder: SentenceEncoder) -> keras.Model:
 
     from deepfoodie.encoders.siglip import text_tower
 
-    folder = hub_folder(encoder.source)
     if encoder.loader == "siglip":
-        return text_tower(folder, encoder.max_tokens)
+        return text_tower(encoder.source, encoder.max_tokens)
     tokens = keras.Input((None,), dtype="int32")
-    states = keras_hub.models.BertBackbone.from_preset(str(folder))(
+    states = keras_hub.models.BertBackbone.from_preset(str(hub_folder(encoder.source)))(
         {"token_ids": tokens, "segment_ids": tokens * 0, "padding_mask": tokens * 0 + 1}
     )
     return keras.Model(tokens, keras.ops.mean(states["sequence_output"], axis=1))
@@ -45,7 +44,7 @@ def _body(backbone: Backbone, shape: tuple[int, ...], pretrained: bool) -> keras
         case "siglip":
             from deepfoodie.encoders.siglip import vision_tower
 
-            return vision_tower(hub_folder(backbone.source) if pretrained else None)
+            return vision_tower(backbone.source, shape, pretrained)
         case "keras-hub":
             return _from_keras_hub(backbone, shape, pretrained)
         case "applications":

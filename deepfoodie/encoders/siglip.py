@@ -8,7 +8,13 @@ import keras_hub
 import numpy as np
 from safetensors import safe_open
 
-BASE = {"hidden_dim": 768, "num_layers": 12, "num_heads": 12, "intermediate_dim": 3072}
+from deepfoodie.encoders.weights import hub_folder
+
+SIZES = {
+    "base": {"hidden_dim": 768, "num_layers": 12, "num_heads": 12, "intermediate_dim": 3072},
+    "large": {"hidden_dim": 1024, "num_layers": 24, "num_heads": 16, "intermediate_dim": 4096},
+}
+"""By the word in a repository's name, as in google/siglip2-base-patch16-224."""
 
 
 class _Checkpoint:
@@ -54,12 +60,15 @@ def _projections(attention: Any) -> list[Any]:
     ]
 
 
-def vision_tower(folder: Path | None) -> Any:
-    """Without a folder the weights stay random."""
-    tower = keras_hub.models.SigLIPVisionEncoder(patch_size=16, **BASE)
-    if folder is None:
+def _size(source: str) -> dict[str, int]:
+    return SIZES[source.split("-")[1]]
+
+
+def vision_tower(source: str, shape: tuple[int, ...], pretrained: bool) -> Any:
+    tower = keras_hub.models.SigLIPVisionEncoder(16, image_shape=shape, **_size(source))
+    if not pretrained:
         return tower
-    saved = _Checkpoint(folder, "vision_model")
+    saved = _Checkpoint(hub_folder(source), "vision_model")
     patches = saved["embeddings.patch_embedding.weight"].transpose(2, 3, 1, 0)
     tower.embedding.patch_embedding.set_weights([patches, saved["embeddings.patch_embedding.bias"]])
     tower.embedding.position_embedding.set_weights([saved["embeddings.position_embedding.weight"]])
@@ -76,14 +85,15 @@ def vision_tower(folder: Path | None) -> Any:
     return tower
 
 
-def text_tower(folder: Path, length: int) -> keras.Model:
+def text_tower(source: str, length: int) -> keras.Model:
     """From token vectors to a text's vector. The token table is too large to go in the graph."""
-    tower = keras_hub.models.SigLIPTextEncoder(1, BASE["hidden_dim"], **BASE)
-    saved = _Checkpoint(folder, "text_model")
+    width = _size(source)["hidden_dim"]
+    tower = keras_hub.models.SigLIPTextEncoder(1, width, **_size(source))
+    saved = _Checkpoint(hub_folder(source), "text_model")
     saved.blocks(tower.encoder_layers)
     saved.norm(tower.post_layer_norm, "final_layer_norm")
     saved.dense(tower.head, "head")
-    tokens = keras.Input((length, BASE["hidden_dim"]))
+    tokens = keras.Input((length, width))
     states = tokens + saved["embeddings.position_embedding.weight"][None, :length]
     for block in tower.encoder_layers:
         states = block(states)
