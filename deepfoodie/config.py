@@ -24,7 +24,7 @@ from deepfoodie.preparation.options import (
 from deepfoodie.training.methods import Preset
 from deepfoodie.training.options import (
     ALL_BACKBONES,
-    SMALL_BACKBONES,
+    FAST_BACKBONES,
     EncodingOptions,
     MethodOptions,
     SelectionOptions,
@@ -34,7 +34,7 @@ from deepfoodie.vertex_options import VertexOptions
 
 PRESETS: dict[str, dict[str, Any]] = {
     "fast": {
-        "selection": {"candidates": SMALL_BACKBONES},
+        "selection": {"candidates": FAST_BACKBONES},
         "encoding": {"view_budget": 128},
         "methods": {"sentences": None},
     },

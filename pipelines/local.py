@@ -122,5 +122,5 @@ def _sample(config: Config) -> tuple[Path, Config]:
             sample.write_sample(scratch)
     selection = config.selection
     if selection.candidates == USUAL_BACKBONES:
-        selection = selection.model_copy(update={"candidates": SMALL_BACKBONES[::2]})
+        selection = selection.model_copy(update={"candidates": SMALL_BACKBONES})
     return folder, config.model_copy(update={"selection": selection, "drawn": True})

@@ -9,9 +9,11 @@ from deepfoodie.errors import UserError
 from deepfoodie.options import Names, Options
 from deepfoodie.training.methods import METHODS, Depth, Loss
 
-SMALL_BACKBONES = ("mobilenetv3", "efficientnet-b0", "resnet18")
+SMALL_BACKBONES = ("mobilenetv3", "resnet18")
+FAST_BACKBONES = ("mobilenetv3", "efficientnet-b0", "dinov2-small")
 USUAL_BACKBONES = ("efficientnet-b0", "resnet18", "resnet50", "dinov2-small", "siglip2-base")
-ALL_BACKBONES = (*USUAL_BACKBONES, "mobilenetv3", "vgg16", "vit-base", "dinov2-base", "siglip-base")
+LARGE_BACKBONES = ("vgg16", "vit-base", "dinov2-base", "siglip-base", "siglip2-large")
+ALL_BACKBONES = (*USUAL_BACKBONES, "mobilenetv3", *LARGE_BACKBONES)
 
 
 class SelectionOptions(Options):
