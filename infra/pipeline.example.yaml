@@ -832,7 +832,7 @@ root:
                 constant: ''
             settings:
               runtimeValue:
-                constant: '{"seed":0,"encoding":{"view_budget":256,"exact":false},"clustering":{"count":null,"max_count":40,"temperature":0.2,"epochs":10}}'
+                constant: '{"seed":0,"encoding":{"view_budget":256,"exact":false},"clustering":{"count":null,"max_count":40,"temperature":0.3,"epochs":10}}'
         taskInfo:
           name: Cluster
       Encode:
