@@ -20,7 +20,7 @@ from deepfoodie.search.filters import Filters, Selection
 from deepfoodie.search.neighbours import Neighbours
 from deepfoodie.search.postings import Postings
 
-ROOM_FOR_COPIES, RERANKED = 8, 200
+ROOM_FOR_COPIES, RERANKED = 8, 2000
 WORDING = 0.3
 """The share of the score that goes by a query's very words and foods."""
 _SHOWN = ("id", "title", "ingredients", "labels", "allergens", "understood", "cluster")
